@@ -1,0 +1,106 @@
+"""Links and anchors within a block of prose, and how to keep other text from becoming one."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from vaultkit.text.records import Anchor, Link
+
+ANCHOR = r'\^\[raw:(?:§?"(?:\\.|[^"\\]){0,9999}+"|(?:\\.|[^\[\]\\\n]){0,9999}+)\]'
+WIKILINK = r"\[\[(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+\]\]"
+
+# One pass from the left, so that whatever opens first hides what is inside it. Every
+# alternative is bounded or stops at its own opener, which keeps the pass linear.
+_SCAN = re.compile(
+    rf"""(?=[\\`<$^\[])(?:
+      \\.
+    | (?P<ticks>`++).{{1,2000}}?(?<!`)(?P=ticks)(?!`) | `+
+    | <!--(?:(?!<!--).)*?-->
+    | \$\$.+?\$\$ | \$(?![\s$])[^$\n]*+(?<![\s\\])\$(?!\d)
+    | (?P<anchor>{ANCHOR})
+    | (?P<wiki>{WIKILINK})
+    | \[(?P<label>[^\[\]]{{0,1000}}+)\]\(\s*+
+        (?:<(?P<angled>[^<>\n]++)>|(?P<url>(?:[^\s()]|\([^\s()]*+\)){{1,2000}}+))(?:\s++"[^"\n]*+")?\s*+\)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
+_RELATION = re.compile(r"([\w-]+)::[ \t]*$")
+
+
+def scan(text: str, start: int = 0, end: int | None = None, line: int = 1) -> Iterator[Link | Anchor]:
+    """Every link and anchor in a span that starts on `line`, outside code, math and HTML comments."""
+    counted = start
+    for found in _SCAN.finditer(text, start, len(text) if end is None else end):
+        kind = found.lastgroup
+        if kind is None or kind == "ticks":
+            continue
+        at = found.start()
+        line += text.count("\n", counted, at)
+        counted = at
+        if kind == "anchor":
+            yield Anchor(found[0][6:-1].strip(), line, at, start)
+        elif kind == "wiki":
+            named = _RELATION.search(text, max(start, at - 60), at) if "::" in text[at - 4 : at] else None
+            yield wikilink(found[0], line, at, "wiki", named[1] if named else "")
+        elif not _EXTERNAL.match(found[kind]):
+            target, _, fragment = found[kind].partition("#")
+            yield Link(unquote(target), unquote(fragment), found["label"], line, *found.span(kind), "markdown")
+
+
+def wikilink(written: str, line: int = 0, at: int = 0, style: str = "wiki", rel: str = "") -> Link:
+    address, pipe, label = written[2:-2].partition("|")
+    target, _, fragment = (address.removesuffix("\\") if pipe else address).partition("#")
+    return Link(target.strip(), fragment.strip(), label, line, at, at + len(written), style, rel)
+
+
+def link_to(name: str) -> str:
+    return f"[[{name}]]"
+
+
+def quote_anchor(quote: str) -> str:
+    return '^[raw:"' + re.sub(r'["\[\]\\]', r"\\\g<0>", quote) + '"]'
+
+
+def unescape(text: str) -> str:
+    return re.sub(r'\\(["\[\]\\`$<%^])', r"\1", text)
+
+
+def as_literal(text: str) -> str:
+    """Text from outside, made inert: it opens no link, anchor, comment, math or HTML."""
+    text = re.sub(r"\\(?=[\[\]\\`$<%^]|$)|\[|`|\$|<(?=[A-Za-z!/?])|%(?=%)", r"\\\g<0>", text)
+    return as_item(text)
+
+
+def as_item(text: str) -> str:
+    """Keep one line from opening a heading, list, quote, fence or HTML block."""
+    text = re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)
+    return re.sub(r"^(?=#+ |[-+*] |>|```|~~~|<[A-Za-z!/?]|[-*_ ]{3,}$)", r"\\", text)
+
+
+def close_spans(text: str) -> str:
+    """Escape what `text` leaves open, so that it cannot swallow a citation put after it."""
+    pieces, at = [], 0
+    for found in _SCAN.finditer(text):
+        if found[0].strip("`"):
+            pieces += [_escape_openers(text[at : found.start()]), found[0]]
+            at = found.end()
+    return "".join([*pieces, _escape_openers(text[at:])])
+
+
+def _escape_openers(text: str) -> str:
+    return re.sub(r"[`$\[]|<(?=!--)", r"\\\g<0>", text)
+
+
+def plain(text: str) -> str:
+    """What a reader sees: links as their labels, and no anchors or emphasis."""
+
+    def shown(found: re.Match[str]) -> str:
+        if found["wiki"]:
+            link = wikilink(found[0])
+            return link.label or link.target.rpartition("/")[2]
+        if found["anchor"]:
+            return ""
+        return found["label"] if found["label"] is not None else unescape(found[0]).strip("`") or found[0]
+
+    return " ".join(re.sub(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)", "", _SCAN.sub(shown, text)).split())

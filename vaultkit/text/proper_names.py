@@ -1,0 +1,35 @@
+"""Names that a page uses in prose, which may deserve a page of their own."""
+
+import re
+
+from vaultkit.text.terms import is_stop_word
+
+_CAPITAL = "A-ZÀ-ÖØ-ÞА-ЯЁ"
+_WORD = rf"[{_CAPITAL}][^\W_]+"
+_RUN = re.compile(rf"{_WORD}+(?: {_WORD}+)*+(?![-/_]|\.\w)")
+_CALENDAR = frozenset(
+    """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday""".split()
+)
+
+
+def proper_names(prose: str, language: str) -> set[str]:
+    """Capitalised phrases, except where grammar alone explains the capitals."""
+    names = set()
+    for found in _RUN.finditer(prose):
+        before = prose[max(0, found.start() - 4) : found.start()]
+        if before and (before[-1].isalnum() or before[-1] in "/.@#-_"):
+            continue
+        words = found[0].split(" ")
+        opens_sentence = not before.rstrip(" *")[-1:].isalpha() and not before.endswith(", ")
+        while words and is_stop_word(words[0].lower(), language):
+            words, opens_sentence = words[1:], False
+        if not words or len(words) > 4 or any(word.lower() in _CALENDAR for word in words):
+            continue
+        name = " ".join(words)
+        lone_name = not opens_sentence and len(name) > 3 and name.lower() not in prose
+        # German capitalises every noun, so there only a capital within a word tells.
+        capitals_tell = language != "german" and not name.isupper() and (len(words) > 1 or lone_name)
+        if capitals_tell or re.search("[a-z][A-Z][a-z]", name):
+            names.add(name)
+    return names

@@ -1,0 +1,201 @@
+"""Does a source bear a quote or an anchor out?
+
+Source and quote are brought to one form that forgets layout and typography, and nothing else.
+"""
+
+import bisect
+import functools
+import re
+import unicodedata
+
+from vaultkit import config
+from vaultkit.text.inline import unescape
+from vaultkit.text.lines import BOM, with_newline
+from vaultkit.text.names import loose, one_line, shorten
+from vaultkit.text.sentences import UNSPACED, sentences
+
+# Where a line ended, and the source alone cannot say what the author meant.
+_HYPHEN_OR_NOTHING = "\x00"
+_SPACE_OR_NOTHING = "\x01"
+
+_SAME_LENGTH = re.compile("[‘’‚‛“”„‟«»‐‑‒–—−\xa0\u2000-\u200a\u202f\u3000\t\x00\x01]")
+_PLAIN = {
+    **dict.fromkeys("‘’‚‛", "'"),
+    **dict.fromkeys("“”„‟«»", '"'),
+    **dict.fromkeys("‐‑‒–—−", "-"),
+}
+_WRAP = r"[ ]*+[\n\f](?:\s|>(?=[\s>]))*+"
+_LAYOUT = re.compile(
+    rf"""(?=[-\n\f*_`\xad\ufffe\u200b\ufb00-\ufb06…]|\ [\s])(?:
+      (?P<hyphen>(?<=\w)(?:-{_WRAP}|\ufffe\s*+)(?=\w))
+    | (?P<nothing>[\xad\ufffe](?:{_WRAP})?|\u200b)
+    | (?P<wrap>{_WRAP}) | (?P<spaces>\ {{2,}})
+    | (?P<emphasis>[*_`]+) | (?P<ligature>[\ufb00-\ufb06…])
+    )""",
+    re.VERBOSE,
+)
+_UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]")
+
+
+def source_text(text: str) -> str:
+    """The form in which a source is shown, searched and quoted."""
+    return unicodedata.normalize("NFC", with_newline(text.removeprefix(BOM), "\n"))
+
+
+class Quotable:
+    """A source's text, prepared once for any number of look-ups."""
+
+    def __init__(self, text: str) -> None:
+        self.text = source_text(text)
+
+    @functools.cached_property
+    def _flat(self) -> tuple[str, list[int], list[int]]:
+        return _flatten(self.text)
+
+    def find(self, quote: str) -> tuple[int, int] | None:
+        """The span of `text` that the quote stands for."""
+        wanted = _flatten(source_text(quote))[0].strip()
+        if not any(c.isalnum() for c in wanted) or len(wanted) > config.MAX_QUOTE_CHARS:
+            return None
+        flat, places, shifts = self._flat
+        span = next(filter(None, (_search(flat, form) for form in _openings(wanted))), None)
+        if span is None:
+            return None
+        start, last = (at + shifts[bisect.bisect_right(places, at) - 1] for at in (span[0], span[1] - 1))
+        return start, last + 1
+
+    def nearest(self, quote: str) -> str | None:
+        """The real sentence that a failed quote was most likely meant to be."""
+        from rapidfuzz import fuzz
+
+        wanted = " ".join(quote.lower().split())[:400]
+        words = set(re.findall(r"\w{3,}", wanted)) or set(wanted.split())
+        spans = [" ".join(self.text[start:end].split()) for start, end in sentences(self.text)]
+        spans.sort(key=lambda span: -sum(map(span.lower().__contains__, words)))
+
+        def likeness(span: str) -> float:
+            compare = fuzz.partial_ratio if len(span) >= len(wanted) else fuzz.ratio
+            return compare(wanted, span.lower())
+
+        best = max(spans[:200], key=likeness, default="")
+        return shorten(best, 600) if likeness(best) >= 50 else None
+
+    def fault(self, anchor: str) -> str | None:
+        """Why an anchor does not hold, or None when it does."""
+        if (quote := quote_of(anchor)) is not None:
+            if self.find(quote) or (quote.startswith("§") and self._has_heading(quote[1:])):
+                return None
+            if len(quote) > config.MAX_QUOTE_CHARS:
+                return f"the quote is longer than the limit of {config.MAX_QUOTE_CHARS:,} characters"
+            return f'the quote "{shorten(quote, 200)}" is not in the source'
+        if anchor.startswith("§"):
+            heading = unescape(anchor[1:].strip().strip('"'))
+            return None if self._has_heading(heading) else f'the source has no heading "{heading}"'
+        if span := re.fullmatch(r"(L|p)(\d{1,9})(?:[-–]\1?(\d{1,9}))?", anchor):
+            unit, separator = ("line", "\n") if span[1] == "L" else ("page", "\f")
+            count = self.text.removesuffix(separator).count(separator) + 1
+            holds = 1 <= int(span[2]) <= int(span[3] or span[2]) <= count
+            return None if holds else f"`{anchor}` is outside the source, whose last {unit} is {count}"
+        if anchor == "image":
+            return "the source is not an image"
+        return f'`{shorten(anchor, 60)}` is not an anchor: use "a quote", L42-58, §Heading, p3 or image'
+
+    def _has_heading(self, heading: str) -> bool:
+        return bool(loose(heading)) and loose(heading) in self._short_lines
+
+    @functools.cached_property
+    def _short_lines(self) -> set[str]:
+        # Plain text and PDFs have headings too, with nothing to mark them but a line of their own.
+        lines = [line.strip("#*= \f") for line in self.text.split("\n") if len(line) < 200]
+        return {loose(form) for line in lines for form in (line, line.lstrip("§0123456789. "))}
+
+
+def on_one_line(quote: str) -> str:
+    """A quote as an anchor holds it."""
+    return one_line(re.sub(rf"(?<={_UNSPACED.pattern}){_WRAP}(?={_UNSPACED.pattern})|\ufffe", "", source_text(quote)))
+
+
+def quote_of(anchor: str) -> str | None:
+    quoted = len(anchor) > 1 and anchor[0] in '"“' and anchor[-1] in '"”'
+    return unescape(anchor[1:-1]) if quoted else None
+
+
+def _flatten(text: str) -> tuple[str, list[int], list[int]]:
+    """The text without layout. From `places[n]` on, adding `shifts[n]` leads back to the original."""
+    text = _SAME_LENGTH.sub(lambda found: _PLAIN.get(found[0], " "), text)
+    places, shifts = [0], [0]
+
+    def replace(found: re.Match[str]) -> str:
+        start, end = found.span()
+        new = _replacement(found, text[start - 1 : start], text[end : end + 1])
+        if len(new) != end - start:
+            places.append(start - shifts[-1] + len(new))
+            shifts.append(end - places[-1])
+        return new
+
+    return _LAYOUT.sub(replace, text), places, shifts
+
+
+def _replacement(found: re.Match[str], before: str, after: str) -> str:
+    match found.lastgroup:
+        case "wrap":
+            return (" ", _SPACE_OR_NOTHING, "")[bool(_UNSPACED.match(before)) + bool(_UNSPACED.match(after))]
+        case "spaces":
+            return " "
+        case "hyphen":
+            return "-" if before.isdigit() or after.isdigit() else _HYPHEN_OR_NOTHING
+        case "ligature":
+            return unicodedata.normalize("NFKC", found[0])
+        case "emphasis":
+            # `2*3`, `a * b` and `snake_case` hold no emphasis.
+            inside = _in_word(before) and _in_word(after) and (found[0] != "**" or after.isdigit())
+            return found[0] if inside or (before.isspace() and after.isspace()) else ""
+    return ""
+
+
+def _openings(quote: str) -> list[str]:
+    """The quote, and the quote as it would start at another place in a sentence."""
+    word = re.match(r"[^\W\d_]([^\W\d_]*) ", quote)
+    return [quote, quote[0].swapcase() + quote[1:]] if word and word[1] == word[1].lower() else [quote]
+
+
+def _search(flat: str, quote: str) -> tuple[int, int] | None:
+    start = flat.find(quote)
+    while start >= 0:
+        if _bounded(flat, start, start + len(quote)):
+            return start, start + len(quote)
+        start = flat.find(quote, start + 1)
+    if not any(mark in text for mark in (_HYPHEN_OR_NOTHING, _SPACE_OR_NOTHING) for text in (flat, quote)):
+        return None
+    either = {
+        "- ": "(?:- |\x00)",
+        "-": "[-\x00]",
+        " ": "[ \x01]",
+        _HYPHEN_OR_NOTHING: "[-\x00]?",
+        _SPACE_OR_NOTHING: " ?",
+    }
+    pieces = re.findall("(?<=\\w)- |.", quote, re.DOTALL)
+    pattern = "[\x00\x01]?".join(either.get(piece) or re.escape(piece) for piece in pieces)
+    return next((found.span() for found in re.finditer(pattern, flat) if _bounded(flat, *found.span())), None)
+
+
+def _in_word(char: str) -> bool:
+    return bool(char) and unicodedata.category(char)[0] in "LNM" and not _UNSPACED.match(char)
+
+
+def _bounded(flat: str, start: int, end: int) -> bool:
+    before = flat[max(0, start - 2) : start].rjust(2)
+    signed = flat[start].isdigit() and before[1] in "-." and not before[0].isalpha()
+    return not (signed or _runs_on(flat[start], before[::-1]) or _runs_on(flat[end - 1], flat[end : end + 2]))
+
+
+def _runs_on(edge: str, beyond: str) -> bool:
+    """Whether the word or number that a quote ends in goes on. `beyond` reads away from the quote."""
+    near, far = beyond[:1], beyond[1:]
+    if not _in_word(edge) or not near:
+        return False
+    if _in_word(near) or (near in "_" + _HYPHEN_OR_NOTHING and _in_word(far)):
+        return True
+    if edge.isdigit() and far.isdigit():
+        return near in ".,:/'^*-"
+    return beyond in ("'t", "'n")  # "can" is not in "can't"

@@ -1,0 +1,35 @@
+"""What the parsers find. These load from the cache without loading a parser."""
+
+from typing import NamedTuple
+
+
+class Link(NamedTuple):
+    """A link as written.
+
+    `style` is `wiki`, `markdown`, `field` (a wikilink in frontmatter), `plain` (a bare name in
+    frontmatter) or `canvas`. The span is the whole link, or for Markdown only its address.
+    `rel` is the relation that precedes it, or the frontmatter key.
+    """
+
+    target: str
+    fragment: str
+    label: str
+    line: int
+    start: int
+    end: int
+    style: str
+    rel: str = ""
+
+
+class Anchor(NamedTuple):
+    """`text` is what follows `^[raw:`. The claim that it belongs to starts at `claim_start`."""
+
+    text: str
+    line: int
+    start: int
+    claim_start: int
+
+
+class Passage(NamedTuple):
+    line: int
+    text: str

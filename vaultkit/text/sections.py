@@ -1,0 +1,47 @@
+"""Find a section by its heading, and add a bullet to it."""
+
+from collections.abc import Collection, Iterator
+
+from vaultkit.text import frontmatter
+from vaultkit.text.blocks import Block, blocks
+from vaultkit.text.lines import append_block, insert_lines
+from vaultkit.text.names import fold
+
+
+def outline(text: str) -> list[Block]:
+    return blocks(text, frontmatter.bounds(text)[2])
+
+
+def heading_key(title: str) -> str:
+    return fold(title).strip(" *_:")
+
+
+def under_headings(found: list[Block]) -> Iterator[tuple[tuple[str, ...], Block]]:
+    """Each block, with the keys of the headings that enclose it, outermost first."""
+    above: list[Block] = []
+    keys: tuple[str, ...] = ()
+    for block in found:
+        if block.kind == "heading":
+            above = [*(heading for heading in above if heading.level < block.level), block]
+            keys = tuple(heading_key(heading.title) for heading in above)
+        yield keys, block
+
+
+def add_item(text: str, item: str, heading: str, also: Collection[str] = (), before: str = "") -> str:
+    """Add `item` at the end of the first section called `heading`, or by a name in `also`.
+
+    A missing section is made: ahead of the one called `before`, or else at the end.
+    """
+    found = outline(text)
+    names = {heading_key(heading), *also}
+    headings = [(n, heading_key(block.title)) for n, block in enumerate(found) if block.kind == "heading"]
+    for position, (n, key) in enumerate(headings):
+        if key in names:
+            section = found[n : headings[position + 1][0] if position + 1 < len(headings) else None]
+            last = next((block for block in reversed(section) if block.kind == "item"), section[-1])
+            spaced = "\n" * (last.kind not in ("item", "heading")) + item
+            return insert_lines(text, last.end, spaced)
+    for n, key in headings:
+        if before and key == heading_key(before):
+            return insert_lines(text, found[n].start, f"## {heading}\n{item}\n")
+    return append_block(text, f"## {heading}\n{item}")
