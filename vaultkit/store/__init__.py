@@ -1,0 +1,1 @@
+"""Where vaults live, safe paths, git, the lock and the journalled commit."""

@@ -1,0 +1,80 @@
+"""List, read and replace a vault's files without ever leaving it."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from vaultkit.errors import Refused
+
+SCRATCH = ".vaultkit-tmp"
+
+
+def scan(root: Path) -> dict[str, int]:
+    """Every file that Obsidian sees, with a stamp that changes whenever the file does."""
+    found: dict[str, int] = {}
+    folders = [(str(root), "")]
+    while folders:
+        folder, prefix = folders.pop()
+        try:
+            entries = list(os.scandir(folder))
+        except OSError:
+            continue
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            try:
+                if entry.is_file(follow_symlinks=False):
+                    s = entry.stat()
+                    found[prefix + name] = hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
+                elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
+                    folders.append((entry.path, f"{prefix}{name}/"))
+            except OSError:
+                continue
+    return found
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == 0xA0000003
+
+
+def is_inside(path: str) -> bool:
+    """Whether a vault path stays in the vault, and out of its repository's own files."""
+    return not re.search(r"^[A-Za-z]:|[\\\x00-\x1f]", path) and all(
+        part not in ("", ".", "..") and part.lower().rstrip(". ") not in (".git", "git~1") for part in path.split("/")
+    )
+
+
+def place(root: Path, path: str) -> Path:
+    """The file for a vault path. Refuses one that leads out, by `..` or by a symbolic link."""
+    if not is_inside(path):
+        raise Refused(f"`{path}` is not a path inside the vault.")
+    file = root / path
+    if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
+        raise Refused(f"`{path}` is, or lies behind, a symbolic link. vaultkit never follows those.")
+    return file
+
+
+def read(root: Path, path: str) -> bytes | None:
+    try:
+        return place(root, path).read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def replace(file: Path, data: bytes | None) -> None:
+    """Give a file new content in one step, or delete it. The caller holds a lock on its folder."""
+    if data is None:
+        file.unlink(missing_ok=True)
+        return
+    file.parent.mkdir(parents=True, exist_ok=True)
+    scratch = file.with_name(SCRATCH)
+    scratch.unlink(missing_ok=True)
+    with scratch.open("xb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if file.exists():
+        shutil.copymode(file, scratch)
+    os.replace(scratch, file)
