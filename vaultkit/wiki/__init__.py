@@ -1,0 +1,1 @@
+"""Pages, the schema, the link resolver, the index, the log, snapshots and the cache."""

@@ -1,0 +1,92 @@
+"""A parsed page. Nothing here depends on the schema or on other pages, so it can be cached."""
+
+from typing import Any, NamedTuple
+
+from vaultkit.text.names import last_name, loose, page_name
+from vaultkit.text.records import Anchor, Link
+from vaultkit.text.values import as_list, as_text
+
+
+class Item(NamedTuple):
+    """A top-level bullet, under the keys of its headings. `words` leaves out citations and marks."""
+
+    headings: tuple[str, ...]
+    words: str
+    line: int
+    start: int
+    end: int
+    superseded: bool
+
+
+class Dispute(NamedTuple):
+    """An open contradiction mark, or a callout left by sync (then `against` is empty)."""
+
+    line: int
+    words: str
+    against: str
+
+
+class Flaw(NamedTuple):
+    """Why a file, or one key of its frontmatter, could not be read as it stands."""
+
+    line: int
+    key: str
+    message: str
+    unquoted_link: bool = False
+
+
+class Page(NamedTuple):
+    path: str
+    title: str
+    fields: dict[str, Any]
+    links: tuple[Link, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    headings: tuple[str, ...] = ()
+    block_ids: tuple[str, ...] = ()
+    items: tuple[Item, ...] = ()
+    disputes: tuple[Dispute, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+    mentions: tuple[str, ...] = ()
+    lead: str = ""
+
+    @property
+    def name(self) -> str:
+        return page_name(self.path)
+
+    def field(self, key: str) -> str:
+        return as_text(self.fields.get(key))
+
+    @property
+    def summary(self) -> str:
+        return self.field("summary")
+
+    @property
+    def declared_kind(self) -> str:
+        return (self.field("kind") or self.field("type")).lower()
+
+    @property
+    def status(self) -> str:
+        return self.field("status").lower()
+
+    @property
+    def aliases(self) -> list[str]:
+        return as_list(self.fields.get("aliases"))
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag.lstrip("#") for tags in as_list(self.fields.get("tags")) for tag in tags.split()]
+
+    @property
+    def source_file(self) -> str:
+        return self.field("sourceFile").removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
+
+    @property
+    def source_hash(self) -> str:
+        return self.field("sourceHash").lower().removeprefix("sha256:")
+
+    def keys(self) -> set[str]:
+        """What the page can be looked up by: see `Snapshot.lookup`."""
+        names = (self.title, self.name.rpartition("/")[2], *self.aliases)
+        keys = {f"name:{loose(name)}" for name in names} | {f"link:{last_name(link.target)}" for link in self.links}
+        keys |= {f"raw:{self.source_file}", f"hash:{self.source_hash}", f"url:{self.field('sourceUrl')}"}
+        return {key for key in keys if key.partition(":")[2]}

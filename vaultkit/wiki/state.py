@@ -1,0 +1,32 @@
+"""`.vaultkit/NAME.jsonl`: one record a line, keyed by `id` and sorted, so that two copies merge as a set."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from vaultkit.errors import Refused
+
+Records = dict[str, dict[str, Any]]
+
+IGNORED = ".vaultkit/ignored.jsonl"
+ALLOWED_SECRETS = ".vaultkit/allowed-secrets.jsonl"
+
+
+def load(path: str, data: bytes | None, strict: bool = False) -> Records:
+    """A damaged line is skipped; before a rewrite, which would lose it, `strict` refuses instead."""
+    records = {}
+    for number, line in enumerate((data or b"").splitlines(), 1):
+        try:
+            record = json.loads(line)
+            records[str(record["id"])] = record
+        except (ValueError, KeyError, TypeError, RecursionError):
+            if strict and line.strip():
+                raise Refused(
+                    f"{path}:{number} is not a JSON object with an `id`. Repair or delete the line."
+                ) from None
+    return records
+
+
+def dump(records: Mapping[str, Mapping[str, Any]]) -> bytes:
+    lines = (json.dumps({"id": key, **records[key]}, ensure_ascii=False) + "\n" for key in sorted(records))
+    return "".join(lines).encode(errors="backslashreplace")
