@@ -1,0 +1,83 @@
+"""CONTRADICTION: an open mark, two values where one is allowed, or claims that nearly agree."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.text.assertions import Assertion, assertion
+from vaultkit.text.claims import identity
+from vaultkit.text.names import page_name, shorten
+from vaultkit.wiki.page import Item, Page
+
+NAME = "CONTRADICTION"
+# More variants of one sentence than this are a table of values, not a disagreement.
+_SERIES = 3
+# Such a claim is about its own page, so the same words on another page are about something else.
+_NO_SUBJECT = re.compile(r"(?:(?:It|Its|He|She|They|This|Is|Was|Has|Had|Born|[A-Z][a-z]+ed) |[A-Za-z ]{1,20}: )")
+
+
+class _Said(NamedTuple):
+    page: Page
+    item: Item
+    assertion: Assertion
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    for page in scope.pages:
+        for line, words, against in page.disputes:
+            if against:
+                message = f'"{shorten(words, 100)}" is contradicted by "{shorten(against, 100)}"'
+                hint = "Settle it with a claim that `supersedes` the wrong one."
+            else:
+                message = f"two machines changed the same text: {shorten(words, 160)}"
+                hint = "Keep what is right and delete the callout."
+            yield found(NAME, "warn", page.path, line, shorten(f"{words} / {against}", 400), message, hint=hint)
+        yield from _two_values(scope, page)
+    yield from _near_misses(scope)
+
+
+def _two_values(scope: Scope, page: Page) -> Iterator[Finding]:
+    for rel in scope.snapshot.schema.rules.single_valued:
+        links = [link for link in page.links if link.rel == rel]
+        values = {page_name(scope.snapshot.target(link, page.path) or link.target) for link in links}
+        if len(values) > 1:
+            message = f"`{rel}` may have one value, and has {len(values)}: {', '.join(sorted(values))}"
+            yield found(NAME, "warn", page.path, links[-1].line, rel, message)
+
+
+def _near_misses(scope: Scope) -> Iterator[Finding]:
+    """Claims fall into buckets by their words without figures and negation, so no two buckets are compared."""
+    buckets: dict[tuple[str, str], dict[object, _Said]] = defaultdict(dict)
+    settled = set()
+    for page in scope.pages:
+        settled |= {frozenset((identity(d.words), identity(d.against))) for d in page.disputes}
+        for item in scope.snapshot.schema.claims(page):
+            said = assertion(item.words)
+            if item.superseded or not said.frame:
+                continue
+            general = said.frame.count(" ") >= 2 and not _NO_SUBJECT.match(item.words)
+            bucket = buckets["" if general else page.path, said.frame]
+            bucket.setdefault((said.figures, said.negated), _Said(page, item, said))
+    for bucket in buckets.values():
+        for one, other in itertools.combinations(bucket.values(), 2) if len(bucket) <= _SERIES else ():
+            difference = one.assertion.difference(other.assertion)
+            if difference and frozenset((identity(one.item.words), identity(other.item.words))) not in settled:
+                where = "" if one.page is other.page else f" (in {one.page.name})"
+                quoted = (f'"{shorten(said.item.words, 100)}"' for said in (other, one))
+                message = f"{' and '.join(quoted)}{where} differ in {difference}"
+                subject = " / ".join(sorted((one.item.words, other.item.words)))
+                hint = "Confirm it with a claim that `contradicts` or `supersedes`, or dismiss it."
+                yield found(
+                    NAME,
+                    "warn",
+                    other.page.path,
+                    other.item.line,
+                    subject,
+                    message,
+                    hint=hint,
+                    candidate=True,
+                    vault_wide=True,
+                )

@@ -1,0 +1,54 @@
+"""STALE-SOURCE: a raw file that changed or went after its page was written, or that has no page."""
+
+from collections.abc import Iterator
+
+from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.wiki.page import Page
+from vaultkit.wiki.snapshot import Snapshot
+
+NAME = "STALE-SOURCE"
+
+
+def check(scope: Scope) -> Iterator[Finding]:
+    snapshot = scope.snapshot
+    changed, unhashed = [], {}
+    for page in scope.pages:
+        if not page.source_file or "://" in page.source_file:
+            continue
+        raw = snapshot.raw_file(page)
+        if raw is None:
+            yield found(NAME, "warn", page.path, None, page.source_file, f"its raw file {page.source_file} is gone")
+        elif not page.source_hash:
+            unhashed[page.path] = raw
+        elif snapshot.hash(raw) not in (page.source_hash, ""):
+            changed.append((page.path, raw))
+    for path, raw in changed + _changed_in_git(scope, unhashed):
+        hint = "Restore it from git, and ingest the new text as a source of its own."
+        yield found(NAME, "warn", path, None, raw, f"{raw} has changed since this page was written", hint=hint)
+    for raw in unfiled(snapshot, scope.pages):
+        yield found(NAME, "info", raw, None, "", "the raw file has no source page", hint="Ingest it.")
+
+
+def unfiled(snapshot: Snapshot, pages: list[Page]) -> list[str]:
+    """Raw files that no page names. Extracted text belongs to the file that it stands beside."""
+    raws = {path for path in snapshot.paths if path.startswith("raw/")}
+    left = {raw for raw in raws if not (raw.endswith(".txt") and raw[:-4] in raws)}
+    left -= {snapshot.raw_file(page) for page in pages if page.source_file}
+    return sorted(raw for raw in left if not any(snapshot.links_to(raw)))
+
+
+def _changed_in_git(scope: Scope, raws: dict[str, str]) -> list[tuple[str, str]]:
+    """Pages whose raw file was modified after the page's own last commit."""
+    if not raws or not (repository := scope.repository):
+        return []
+    dirty = set(repository.paths("diff", "--name-only", "--diff-filter=M", "--relative", "-z", "HEAD", "--"))
+    modified = set(
+        repository.paths("log", "--format=", "--name-only", "--diff-filter=M", "--relative", "-z", "--", "raw")
+    )
+    stale = []
+    for page, raw in raws.items():
+        if raw in dirty or raw in modified:
+            written = repository.text("log", "-1", "--format=%H", "--", page)
+            if written and repository.paths("diff", "--name-only", "--diff-filter=M", "-z", written, "--", raw):
+                stale.append((page, raw))
+    return stale

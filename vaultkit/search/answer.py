@@ -1,0 +1,74 @@
+"""Answer a question from one vault: from the cache if there is one, or else from the index alone."""
+
+import contextlib
+from dataclasses import replace
+from pathlib import Path
+
+from vaultkit.search import question, ranking
+from vaultkit.search.ranking import Candidate, Weights
+from vaultkit.search.reply import Hit, Passage, QueryResult
+from vaultkit.text.names import shorten
+from vaultkit.wiki.cache import Cache
+from vaultkit.wiki.digest import Digest
+from vaultkit.wiki.worktree import NoCache, WorkTree, read_digest, with_cached_work_tree
+
+_PASSAGES = 3
+
+
+def answer(root: Path, text: str, limit: int, index_only: bool) -> QueryResult:
+    note = "Answered from the index alone, as asked."
+    if not index_only:
+        try:
+            return with_cached_work_tree(root, lambda tree: search(tree, text, limit))
+        except NoCache as reason:
+            note = f"Answered from the index alone: {reason}. `vaultkit reindex` builds it."
+    cache = Cache(None)
+    with contextlib.closing(cache.db):
+        tree = WorkTree(root, cache)
+        _load_picks(tree, text, limit)
+        return replace(search(tree, text, limit), complete=False, note=note, unknown=())
+
+
+def search(tree: WorkTree, text: str, limit: int, weights: Weights = Weights()) -> QueryResult:
+    terms = question.parse(text, tree.cache, tree.cache.fact("statistics"))
+    ranked = ranking.rank(tree, terms, limit, weights)
+    unknown = tuple(shorten(term.word, 30) for term in terms if not term.frequency and term.need >= 1)[:5]
+    hits = [_hit(tree, candidate) for candidate in ranked[:limit]]
+    return QueryResult(hits, [], more=len(ranked) - len(hits), unknown=unknown)
+
+
+def _load_picks(tree: WorkTree, text: str, limit: int) -> None:
+    """Fill an empty cache with the index, and with only those pages that the index picks."""
+    cache = tree.cache
+    cache.begin_writing()
+    # A folder of notes has no index, and there the file names stand in for one.
+    indexes = {path: tree.text(path) for path in tree.layout.indexes if path in tree.paths}
+    for path, lines in (indexes or {"index.md": _listing(tree)}).items():
+        cache.put(path, "index", 0, Digest(""))
+        cache.put_index(path, lines)
+    terms = question.parse(text, cache, cache.measure())
+    forms = [form for term in terms if term.frequency for form in term.forms]
+    for path in dict(ranking.listed(tree, forms, limit)) if forms else ():
+        cache.put(path, "page", 0, read_digest(str(tree.root), path, "page")[0])
+    cache.finish_writing()
+
+
+def _listing(tree: WorkTree) -> str:
+    return "\n".join(f"[[{path}]]" for path in tree.page_paths)
+
+
+def _hit(tree: WorkTree, candidate: Candidate) -> Hit:
+    page = tree.page(candidate.path)
+    stored = {text.id: tree.cache.passages(text.id) for text in {text for _, text, _ in candidate.passages}}
+    scored = []
+    for score, text, place in candidate.passages:
+        line, said = stored[text.id][place]
+        if line and not (said.startswith("#") and "\n" not in said):
+            scored.append(("> ✓ superseded by" in said, -score, Passage(said, line, text.path)))
+    scored.sort(key=lambda each: each[:2])
+    passages = [passage for _, score, passage in scored[:_PASSAGES] if score <= scored[0][1] / 2]
+    if not passages and (own := tree.cache.text_of(page.path)):
+        opening = (p for p in tree.cache.passages(own.id) if p.line and not p.text.startswith("#"))
+        passages = [Passage(p.text, p.line, page.path) for p in opening][:1]
+    kind, summary = tree.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
+    return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status)

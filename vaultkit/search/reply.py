@@ -1,0 +1,101 @@
+"""What a query returns, how it is printed, and how it is cut to a budget."""
+
+import dataclasses
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from vaultkit.text.names import counted, one_line, shorten
+from vaultkit.text.sentences import tokens
+
+
+@dataclass(frozen=True)
+class Passage:
+    """`line` is a line of `file`: the page, or for a source's own words, its raw file."""
+
+    text: str
+    line: int
+    file: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    page: str
+    title: str
+    score: float
+    passages: list[Passage]
+    kind: str = ""
+    summary: str = ""
+    status: str = ""
+    vault: str | None = None
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    """`skipped` names the pages that the budget left out, as far as it allows; `more` counts all left out."""
+
+    hits: list[Hit]
+    skipped: list[str]
+    tokens: int = 0
+    complete: bool = True
+    more: int = 0
+    unknown: tuple[str, ...] = ()
+    note: str | None = None
+
+
+def as_json(result: QueryResult) -> str:
+    return json.dumps(dataclasses.asdict(result), ensure_ascii=False)
+
+
+def as_markdown(result: QueryResult) -> str:
+    parts = []
+    for hit in result.hits:
+        labels = ", ".join(filter(None, [hit.vault and f"{hit.vault} vault", hit.status]))
+        lines = [f"## {one_line(hit.title)} [[{hit.page}]]" + f" ({labels})" * bool(labels)]
+        lines += [hit.summary] * bool(hit.summary)
+        for passage in hit.passages:
+            place = f"L{passage.line}" if passage.file == f"{hit.page}.md" else f"{passage.file} L{passage.line}"
+            lines.append(f"{place}: {passage.text}")
+        parts.append("\n".join(lines))
+    notes = [] if result.hits or result.more else ["No match: nothing in the vault answers this."]
+    if result.unknown:
+        notes.append(f"Not in the vault: {', '.join(result.unknown)}.")
+    if result.more:
+        names = f" ({', '.join(result.skipped)})" * bool(result.skipped)
+        notes.append(f"Left out: {counted(result.more, 'page')}{names}. Raise the budget or the limit for more.")
+    notes += [result.note] if result.note else []
+    return "\n\n".join([*parts, *["\n".join(notes)] * bool(notes)])
+
+
+def fit(whole: QueryResult, budget: int, render: Callable[[QueryResult], str]) -> QueryResult:
+    """As much of a result as prints within the budget: each hit's best passage before any hit's second."""
+
+    def having(hits: list[Hit], named: int = 3) -> QueryResult:
+        left = [hit.page for hit in whole.hits[len(hits) :]]
+        return replace(whole, hits=hits, skipped=left[:named], more=whole.more + len(left), tokens=budget)
+
+    def fits(result: QueryResult) -> bool:
+        return tokens(render(result) + "\n") <= budget
+
+    hits: list[Hit] = []
+    for hit in whole.hits:
+        forms = [replace(hit, passages=hit.passages[:1])]
+        if not hits:  # The best hit is worth showing even in part.
+            forms += [_clipped(hit, length) for length in (600, 400, 250, 150, 80, 0)]
+        shown = next((form for form in forms if fits(having([*hits, form], 3 if hits else 0))), None)
+        if shown is None:
+            break
+        hits.append(shown)
+    for place in range(1, max((len(hit.passages) for hit in whole.hits), default=0)):
+        for n, hit in enumerate(hits):
+            fuller = replace(hit, passages=hit.passages + whole.hits[n].passages[place : place + 1])
+            if fuller != hit and fits(having([*hits[:n], fuller, *hits[n + 1 :]])):
+                hits[n] = fuller
+    options = (having(hits, named) for named in (len(whole.hits), 3, 2, 1, 0))
+    result = next(filter(fits, options), None) or replace(having(hits, 0), unknown=())
+    return replace(result, tokens=tokens(render(result) + "\n"))
+
+
+def _clipped(hit: Hit, length: int) -> Hit:
+    passages = [replace(passage, text=shorten(passage.text, length)) for passage in hit.passages[:1] if length]
+    return replace(hit, title=shorten(hit.title, 80), summary="", passages=passages)

@@ -1,0 +1,63 @@
+"""What can be said of a source without a model: its lead, its key passages and the pages that it names."""
+
+import math
+import re
+from collections import Counter
+
+from vaultkit.text import frontmatter
+from vaultkit.text.names import fold
+from vaultkit.text.quotes import Quotable, on_one_line
+from vaultkit.text.sentences import UNSPACED, sentences
+from vaultkit.text.terms import is_stop_word, language_of, terms
+from vaultkit.wiki.snapshot import Snapshot
+
+_SAMPLE = 300_000
+_NAME_WORDS = 5
+
+
+def prose_sentences(text: str) -> list[str]:
+    """Whole sentences of running text, from the start of the source."""
+    body = text[frontmatter.bounds(text)[2] : _SAMPLE]
+    body = re.sub(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|^[^\n]+\n[=-]{3,}$", "\n", body)
+    found = [re.sub(r"^(?:[-*+>]|\d+[.)]) ", "", on_one_line(body[start:end])) for start, end in sentences(body)]
+    prose = [each for each in found if 15 <= len(each) <= 400 and not re.match(r"[#|<]|!?\[", each)]
+    whole = [each for each in prose if re.search(r"[.!?。！？][\"'”)*]*$", each)]
+    return list(dict.fromkeys(whole or prose)) or [on_one_line(body[:300])]
+
+
+def key_passages(text: str, found: list[str], count: int = 5) -> list[str]:
+    """The sentences that best cover the source's frequent words, in their order. Each verifies as a quote."""
+    language, quotable = language_of(text), Quotable(text[: _SAMPLE + 10])
+    words = [set(terms(sentence, language).split()) for sentence in found]
+    weights = {word: math.log1p(times) for word, times in Counter(w for each in words for w in each).items()}
+
+    def worth(n: int) -> float:
+        has_figure = any(word.isdigit() for word in words[n])
+        return sum(sorted(weights[word] for word in words[n])) / math.sqrt(len(words[n]) + 8) * (1 + 0.3 * has_figure)
+
+    left, chosen = list(range(len(found))), list[int]()
+    for _ in range(min(3 * count, len(left))):
+        left.remove(best := max(left, key=worth))
+        if len(chosen) < count and quotable.find(found[best]):
+            chosen.append(best)
+            weights.update({word: weights[word] / 3 for word in words[best]})
+    return [found[n] for n in sorted(chosen)]
+
+
+def pages_named(snapshot: Snapshot, text: str, limit: int = 20) -> list[str]:
+    """The pages whose title or alias the text uses, most used first."""
+    known: dict[str, list[str]] = {}
+    for name, path in snapshot.names():
+        known.setdefault(name, []).append(path)
+    sample, language = fold(text[:_SAMPLE]), language_of(text)
+    words = re.findall(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+[+#]*|§", sample)
+    uses: Counter[str] = Counter()
+    for at, word in enumerate(words):
+        phrase = ""
+        for length, following in enumerate(words[at : at + _NAME_WORDS + 3 * (not word.isascii())]):
+            phrase += following
+            if length == 0 and (len(word) < 2 or word.isdigit() or is_stop_word(word, language)):
+                continue
+            for path in known.get(phrase) or known.get(phrase[:-1] if phrase[-1] == "s" else "") or ():
+                uses[path] += 1 + length
+    return [path for path, _ in uses.most_common() if snapshot.is_page(path)][:limit]
