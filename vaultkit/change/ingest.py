@@ -1,0 +1,124 @@
+"""File a source: its raw file, its page, and the changeset that comes with it."""
+
+import datetime
+import re
+from pathlib import Path
+
+from vaultkit.change import apply, naming, relations
+from vaultkit.change.changeset import Changeset, PageChange, Relation, SourceChange
+from vaultkit.change.plan import Plan
+from vaultkit.errors import Refused
+from vaultkit.sources import outline
+from vaultkit.sources.source import Source
+from vaultkit.text import fields, inline
+from vaultkit.text.names import last_name, one_line, page_name, sha256, shorten, slug
+from vaultkit.text.values import as_date
+from vaultkit.wiki.snapshot import Snapshot
+
+_TITLE_CHARS = 300
+
+
+def ingest(plan: Plan, source: Source, changeset: Changeset | None, title: str | None, file: Path | None) -> None:
+    given = (changeset.source if changeset else None) or SourceChange()
+    title = given.title or title
+    path = filed_as(plan, source)
+    if path and not changeset:
+        plan.warnings.append(f"This source is already filed as {page_name(path)}.")
+    elif not path:
+        title = title or (changeset.title if changeset and not source.title else None) or title_of(source)
+        path = _file(plan, source, shorten(one_line(title), _TITLE_CHARS), given, file, draft=changeset is None)
+        title = None
+    plan.source = path
+    if changeset:
+        _complete(plan, path, changeset, given.model_copy(update={"title": title}))
+    plan.title = (changeset.title if changeset else None) or plan.page(path).title
+
+
+def filed_as(snapshot: Snapshot, source: Source) -> str | None:
+    """The page of the source with these very bytes."""
+    hashed = sha256(source.data)
+    by_file = (page for raw in snapshot.lookup(f"bytes:{hashed}") for page in snapshot.lookup(f"raw:{raw}"))
+    by_hash = (page for page in snapshot.lookup(f"hash:{hashed}") if not snapshot.raw_file(snapshot.page(page)))
+    return next((page for page in (*by_file, *by_hash) if snapshot.is_page(page)), None)
+
+
+def title_of(source: Source) -> str:
+    return source.title or source.name or shorten(one_line(source.text[:200]), 60)
+
+
+def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Path | None, draft: bool) -> str:
+    folder = plan.layout.folder_of("source")
+    stem = slug(last_name(given.page) if given.page else title)
+    path = f"{folder}{naming.free_stem(plan, folder, stem, '.md')}.md"
+    if given.page and last_name(path) != stem:
+        raise Refused(f"`source.page` asks for the name {stem}, which is taken. {last_name(path)} is free.")
+    raw = _store(plan, source, title, file)
+    sentences = outline.prose_sentences(source.text)
+    allowed = plan.schema.source_kinds
+    values = {
+        "kind": "source",
+        "title": title,
+        "summary": one_line(given.summary or shorten(inline.plain(sentences[0]), 160) or title),
+        "sourceType": given.type or (source.type if not allowed or source.type in allowed else None),
+        "sourceFile": raw,
+        "sourceUrl": _without_credentials(given.url or source.url),
+        "sourceHash": f"sha256:{sha256(source.data)}",
+        "author": one_line(given.author or source.author),
+        "publishedAt": as_date(source.date) or one_line(source.date),
+        "addedAt": datetime.date.today(),
+        "status": "draft" if draft else None,
+    }
+    body = _draft_body(source, sentences) if draft else inline.as_literal(str(values["summary"]))
+    named = outline.pages_named(plan, source.text) if draft else []
+    plan.write(path, apply.new_page({key: value for key, value in values.items() if value}, body))
+    for page in named:
+        relations.add(plan, path, Relation(page=page))
+    return path
+
+
+def _store(plan: Plan, source: Source, title: str, file: Path | None) -> str:
+    """The raw file's path. One that already lies in raw/ is filed where it is."""
+    there = plan.lookup(f"bytes:{sha256(source.data)}")
+    if there:
+        raw = next((each for each in there if file and plan.root / each == file.resolve()), there[0])
+        plan.adopt([raw])
+    else:
+        raw = f"raw/{naming.free_stem(plan, 'raw/', slug(source.name or title), source.suffix)}{source.suffix}"
+        plan.put(raw, source.data)
+    if source.extracted and f"{raw}.txt" not in plan.paths:
+        plan.write(f"{raw}.txt", source.text)
+    return raw
+
+
+def _draft_body(source: Source, sentences: list[str]) -> str:
+    lead = inline.as_literal(shorten(inline.plain(" ".join(sentences[:2])), 500))
+    lines = [
+        f"- {inline.as_literal(inline.plain(passage))} {inline.quote_anchor(passage)}\n"
+        for passage in outline.key_passages(source.text, sentences)
+    ]
+    return lead + ("\n\n## Key passages\n" + "".join(lines) if lines else "")
+
+
+def _complete(plan: Plan, path: str, changeset: Changeset, given: SourceChange) -> None:
+    values = {
+        "sourceType": given.type,
+        "author": given.author,
+        "sourceUrl": _without_credentials(given.url or ""),
+    }
+    own = PageChange(
+        page=path,
+        title=given.title,
+        summary=given.summary,
+        fields={key: one_line(value) for key, value in values.items() if value},
+        claims=given.claims,
+    )
+    for page in apply.apply_pages(plan, [own, *changeset.pages]):
+        with plan.collecting(path):
+            relations.add(plan, path, Relation(page=page))
+    if plan.page(path).status == "draft":
+        plan.edit(path, lambda text: fields.drop_field(text, "status"))
+    apply.touch(plan, path)
+
+
+def _without_credentials(url: str) -> str:
+    return re.sub(r"(?<=://)[^/?#]*@", "", one_line(url), count=1)

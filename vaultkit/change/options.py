@@ -1,0 +1,38 @@
+"""What every write takes, and what every write returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class WriteOptions:
+    """`auto` marks a write that nobody asked for; `run` groups writes so that they can be undone together."""
+
+    dry_run: bool = False
+    auto: bool = False
+    by: str | None = None
+    run: str | None = None
+    allow_secrets: Sequence[str] = ()
+
+    @property
+    def mode(self) -> str:
+        return "auto" if self.auto else "manual"
+
+
+@dataclass(frozen=True)
+class WriteResult:
+    """`op` and `commit` are None when nothing changed, and in a dry run, which fills `diff` instead.
+
+    `created`, `updated` and `removed` name pages; `files` lists every path in the commit.
+    """
+
+    op: str | None = None
+    commit: str | None = None
+    created: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    subject: str = ""
+    source: str | None = None
+    diff: str | None = None

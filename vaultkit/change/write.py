@@ -1,0 +1,158 @@
+"""The one write path: lock, plan, gate, journal, write, commit, refresh the cache."""
+
+import contextlib
+import difflib
+import functools
+import getpass
+import os
+import sqlite3
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from vaultkit import config
+from vaultkit.change import bookkeeping, gate
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.change.plan import Plan
+from vaultkit.errors import NoVault, Refused
+from vaultkit.store import journal
+from vaultkit.store.git import Repository
+from vaultkit.store.journal import Change
+from vaultkit.text.lines import split_lines
+from vaultkit.text.names import one_line, page_name, shorten
+from vaultkit.wiki import state
+from vaultkit.wiki.schema import SCHEMA
+from vaultkit.wiki.worktree import NoCache, Progress, WorkTree, with_cached_work_tree, with_work_tree
+
+Build = Callable[[Plan], None]
+_ATTEMPTS = 3
+
+
+def repository_of(root: Path) -> Repository:
+    repository = Repository.of(root)
+    if repository is None or not (root / SCHEMA).is_file():
+        raise NoVault(
+            f"{root} can be read, but is not a vault yet. Adopt it with `vaultkit init {root}`; no note changes."
+        )
+    return repository
+
+
+def write(
+    root: Path,
+    options: WriteOptions,
+    action: str,
+    build: Build,
+    repository: Repository | None = None,
+    progress: Progress | None = None,
+) -> WriteResult:
+    """Make one operation of what `build` plans. It is called again if a person edits a file meanwhile."""
+    repository = repository or repository_of(root)
+    if options.dry_run:
+        return preview(root, options, action, build)
+    with journal.locked(repository):
+        repository.require_settled()
+        journal.recover(repository)
+        for _ in range(_ATTEMPTS):
+            op = new_id()
+            plan = with_work_tree(root, functools.partial(_planned, options, action, build, op), progress)
+            changes = plan.touched()
+            if not changes:
+                return _result(plan, changes)
+            by_hand = repository.dirty([path for path in changes if path not in plan.adopted])
+            commit_hand_edits(repository, by_hand, plan.records(state.ALLOWED_SECRETS))
+            try:
+                commit = _commit(
+                    repository, changes, op, message(repository, _subject(plan), op, options, plan.trailers)
+                )
+            except journal.EditedMeanwhile as edited:
+                busy = str(edited)
+                continue
+            refresh_cache(root)
+            return replace(_result(plan, changes), op=op, commit=commit)
+    raise Refused(f"{busy} keeps changing while vaultkit tries to write it. Try again in a moment.")
+
+
+def preview(root: Path, options: WriteOptions, action: str, build: Build) -> WriteResult:
+    plan = with_work_tree(root, functools.partial(_planned, options, action, build, "(dry run)"))
+    changes = plan.touched()
+    return replace(_result(plan, changes), diff="".join(_diff(path, change) for path, change in changes.items()))
+
+
+def new_id() -> str:
+    return os.urandom(5).hex()
+
+
+def commit_hand_edits(repository: Repository, paths: list[str], allowed: Collection[str]) -> None:
+    """Commit what a person changed as an operation of its own, so that undoing ours leaves it."""
+    if paths:
+        gate.refuse(gate.hand_edit_problems(repository.root, paths, allowed))
+        op, names = new_id(), ", ".join(map(page_name, paths))
+        text = message(repository, f"edit: {shorten(names, 100)}", op, WriteOptions(), {})
+        _commit(repository, dict.fromkeys(paths, Change(None, None)), op, text)
+
+
+def message(repository: Repository, subject: str, op: str, options: WriteOptions, more: Mapping[str, str]) -> str:
+    by = one_line(options.by or "") or repository.settings.get("user.name") or _login()
+    trailers = {"Op": op, "Mode": options.mode, "By": by, "Run": options.run, **more}
+    return f"{subject}\n\n" + "".join(f"Vault-{key}: {one_line(value)}\n" for key, value in trailers.items() if value)
+
+
+def refresh_cache(root: Path) -> None:
+    # The operation stands whether or not this works: every reader checks the cache for itself.
+    with contextlib.suppress(NoCache, OSError, sqlite3.Error):
+        with_cached_work_tree(root, lambda tree: None)
+
+
+def require_known_format(tree: WorkTree) -> None:
+    if tree.schema.format > config.FORMAT:
+        raise Refused(
+            f"This vault has format {tree.schema.format}, and this vaultkit writes format {config.FORMAT}. "
+            "Upgrade vaultkit; reading still works."
+        )
+
+
+def _planned(options: WriteOptions, action: str, build: Build, op: str, tree: WorkTree) -> Plan:
+    require_known_format(tree)
+    plan = Plan(tree, action)
+    gate.allow_secrets(plan, options.allow_secrets)
+    build(plan)
+    plan.title = shorten(one_line(plan.title), 200)
+    if plan.touched():
+        bookkeeping.update_index(plan)
+        bookkeeping.update_log(plan, op, options.mode)
+    gate.check(plan)
+    return plan
+
+
+def _commit(repository: Repository, changes: Mapping[str, Change], op: str, text: str) -> str | None:
+    journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit(changes, text))
+    return repository.revision()
+
+
+def _subject(plan: Plan) -> str:
+    return f"{plan.action}: {plan.title}"
+
+
+def _result(plan: Plan, changes: Mapping[str, Change]) -> WriteResult:
+    created, updated, removed = ([page_name(path) for path in paths] for paths in plan.outcome())
+    source = plan.source and page_name(plan.source)
+    warnings = list(dict.fromkeys(plan.warnings))
+    return WriteResult(None, None, created, updated, removed, warnings, list(changes), _subject(plan), source)
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        return "unknown"
+
+
+def _diff(path: str, change: Change) -> str:
+    old, new, _ = change
+    if old == new:
+        return f"{path}: committed as it is\n"
+    if path.startswith("raw/"):
+        return f"--- /dev/null\n+++ b/{path}\n({len(new):,} bytes)\n" if new else f"--- a/{path}\n+++ /dev/null\n"
+    before, after = (split_lines((data or b"").decode(errors="replace")) for data in (old, new))
+    names = ("/dev/null" if old is None else f"a/{path}", "/dev/null" if new is None else f"b/{path}")
+    return "".join(line if line.endswith("\n") else line + "\n" for line in difflib.unified_diff(before, after, *names))

@@ -1,0 +1,70 @@
+"""lint, fix, ignore and reindex."""
+
+from pathlib import Path
+
+import click
+
+from vaultkit import ops
+from vaultkit.cli.options import examples, reads, writes
+from vaultkit.cli.output import emit, progress
+from vaultkit.report import findings, results
+from vaultkit.text.names import counted
+
+
+@click.command(epilog=examples("lint", "lint --check BROKEN-LINK", "lint --format github --fail-on warn"))
+@click.option(
+    "--check", "checks", metavar="NAME", multiple=True, help="Run only this check, and list all its findings."
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(["error", "warn", "info", "never"], case_sensitive=False),
+    default="error",
+    show_default=True,
+    help="Exit with 1 on a finding this severe.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json", "github"], case_sensitive=False),
+    default="text",
+    show_default=True,
+    help="How to print the findings.",
+)
+@reads
+def lint(checks: tuple[str, ...], fail_on: str, form: str, vault: Path | None) -> int:
+    """Run the nine checks. Changes nothing."""
+    click.get_current_context().meta["json"] |= form == "json"
+    with progress("Indexing") as report:
+        result = ops.lint(checks=checks, vault=vault, progress=report)
+    renderers = {"markdown": findings.markdown, "github": findings.github}
+    emit(result, renderers.get(form) or (lambda result: findings.text(result, everything=bool(checks))))
+    return int(fail_on != "never" and result.fails(fail_on))
+
+
+@click.command(epilog=examples("fix BROKEN-LINK-3f9a", "fix --check INDEX-DRIFT --dry-run"))
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--check", "checks", metavar="NAME", multiple=True, help="Fix every finding of this check that has a fix."
+)
+@writes
+def fix(ids: tuple[str, ...], checks: tuple[str, ...], vault: Path | None, options: "ops.WriteOptions") -> None:
+    """Apply the mechanical fixes of the findings named."""
+    emit(ops.fix(ids, checks=checks, vault=vault, options=options), results.write)
+
+
+@click.command(epilog=examples('ignore ORPHAN-3f9a --why "It is the landing page"'))
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.option("--why", required=True, help="The reason, which is recorded in the vault.")
+@writes
+def ignore(ids: tuple[str, ...], why: str, vault: Path | None, options: "ops.WriteOptions") -> None:
+    """Dismiss findings, with a reason."""
+    emit(ops.ignore(ids, why=why, vault=vault, options=options), results.write)
+
+
+@click.command(epilog=examples("reindex"))
+@writes
+def reindex(vault: Path | None, options: "ops.WriteOptions") -> None:
+    """Rebuild the search cache. Changes nothing in the vault."""
+    with progress("Indexing") as report:
+        pages = len(ops.list_pages(vault=vault).pages) if options.dry_run else ops.reindex(vault=vault, progress=report)
+    emit({**vars(ops.WriteResult()), "pages": pages}, lambda _: f"The cache holds {counted(pages, 'page')}.")

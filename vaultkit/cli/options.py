@@ -1,0 +1,95 @@
+"""The options that commands share."""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vaultkit import config, ops
+from vaultkit.errors import Refused
+
+Callback = Callable[..., Any]
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+
+def examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  vaultkit {line}" for line in lines)
+
+
+def common(callback: Callback) -> Callback:
+    """`--json` and `--debug`."""
+
+    def note(ctx: click.Context, _: click.Parameter, value: bool) -> None:
+        ctx.meta["json"] = value
+
+    as_json = click.option("--json", is_flag=True, expose_value=False, callback=note, help="Print the result as JSON.")
+    debug = click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback if vaultkit fails.")
+    return as_json(debug(callback))
+
+
+def reads(callback: Callback) -> Callback:
+    """`--vault` and `--global`, which reach the command as `vault`."""
+
+    @click.option("--vault", metavar="DIR", type=click.Path(file_okay=False), help="Use the vault in this folder.")
+    @click.option("--global", "is_global", is_flag=True, help="Use the machine-wide vault.")
+    @common
+    @functools.wraps(callback)
+    def wrapper(*, vault: str | None, is_global: bool, **others: Any) -> Any:
+        if is_global and vault:
+            raise click.UsageError("Give --vault or --global, not both.")
+        return callback(vault=ops.global_vault() if is_global else vault, **others)
+
+    return wrapper
+
+
+def writes(callback: Callback) -> Callback:
+    """The options of every write, which reach the command as `options`."""
+
+    @click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
+    @click.option("--auto", is_flag=True, help="Mark the write as one that nobody asked for.")
+    @click.option("--by", metavar="NAME", help="Who is writing. Defaults to git's user.name.")
+    @click.option("--run", metavar="ID", help="Group this write with the others of one batch.")
+    @click.option("--allow-secret", metavar="ID", multiple=True, help="Let a false alarm through, for good.")
+    @functools.wraps(callback)
+    def wrapper(
+        *,
+        dry_run: bool,
+        auto: bool,
+        by: str | None,
+        run: str | None,
+        allow_secret: tuple[str, ...],
+        **others: Any,
+    ) -> Any:
+        options = ops.WriteOptions(dry_run=dry_run, auto=auto, by=by, run=run, allow_secrets=allow_secret)
+        return callback(options=options, **others)
+
+    return reads(wrapper)
+
+
+def input_bytes(name: str) -> bytes:
+    """A file's bytes, or for `-`, standard input's. Reads one byte past the limit, for the reader to refuse."""
+    if name == "-":
+        return sys.stdin.buffer.read(config.MAX_SOURCE_BYTES + 1)
+    with Path(name).open("rb") as stream:
+        return stream.read(config.MAX_SOURCE_BYTES + 1)
+
+
+def input_text(name: str) -> str:
+    try:
+        return input_bytes(name).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refused(f"{name} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+
+
+def complete_page(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    from vaultkit.errors import VaultkitError
+
+    try:
+        vault = ops.global_vault() if ctx.params.get("is_global") else ctx.params.get("vault")
+        names = [entry.page for entry in ops.list_pages(vault=vault).pages]
+    except VaultkitError:
+        return []
+    return [form for name in names for form in {name, name.removeprefix("wiki/")} if form.startswith(begun)]

@@ -1,0 +1,88 @@
+"""vaultkit's Python API: typed arguments in, a dataclass out, no printing.
+
+Every function takes `vault`, a folder; without it, the vault is found as the command line finds it.
+Only the names in `__all__` are public, not the modules that they come from.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+# Each name loads on first use, so that a query does not pay for git or pydantic.
+_HOMES = {
+    "vaultkit.change.answers": ["Answers"],
+    "vaultkit.change.options": ["WriteOptions", "WriteResult"],
+    "vaultkit.lint.finding": ["Finding"],
+    "vaultkit.search.reply": ["Hit", "Passage", "QueryResult"],
+    "vaultkit.wiki.history": ["Operation"],
+    "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
+    "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
+    "vaultkit.ops._query": ["query"],
+    "vaultkit.ops._sources": ["SourcePart", "ingest", "read"],
+    "vaultkit.ops._status": ["Status", "VaultStatus", "status"],
+    "vaultkit.ops._vaults": ["Vault", "global_vault", "path", "reindex", "schema", "use"],
+    "vaultkit.ops._writing": ["InitResult", "apply", "commit", "init", "set_schema"],
+}
+
+if TYPE_CHECKING:
+    from vaultkit.change.answers import Answers
+    from vaultkit.change.options import WriteOptions, WriteResult
+    from vaultkit.lint.finding import Finding
+    from vaultkit.ops._linting import LintResult, fix, ignore, lint
+    from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
+    from vaultkit.ops._query import query
+    from vaultkit.ops._sources import SourcePart, ingest, read
+    from vaultkit.ops._status import Status, VaultStatus, status
+    from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
+    from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
+    from vaultkit.search.reply import Hit, Passage, QueryResult
+    from vaultkit.wiki.history import Operation
+
+__all__ = [
+    "Answers",
+    "Finding",
+    "Hit",
+    "InitResult",
+    "LintResult",
+    "Operation",
+    "PageEntry",
+    "PageList",
+    "PageView",
+    "Passage",
+    "QueryResult",
+    "SourcePart",
+    "Status",
+    "Vault",
+    "VaultStatus",
+    "WriteOptions",
+    "WriteResult",
+    "apply",
+    "commit",
+    "fix",
+    "global_vault",
+    "ignore",
+    "ingest",
+    "init",
+    "lint",
+    "list_pages",
+    "obsidian_url",
+    "path",
+    "query",
+    "read",
+    "reindex",
+    "schema",
+    "set_schema",
+    "show",
+    "status",
+    "use",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(module), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,72 @@
+"""Lint, and what can be done about its findings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vaultkit import lint as checking
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.errors import UsageError
+from vaultkit.lint.finding import SEVERITIES, Finding
+from vaultkit.store import locate
+from vaultkit.wiki.worktree import Progress, WorkTree, with_work_tree
+
+
+@dataclass(frozen=True)
+class LintResult:
+    """`health` is the percentage of pages with no error or warning. `ignored` counts dismissed findings."""
+
+    issues: list[Finding]
+    counts: dict[str, int]
+    pages: int
+    health: int
+    ignored: int
+    vault: Path
+
+    def fails(self, level: str = "error") -> bool:
+        """Whether any finding is at least this severe."""
+        return any(self.counts[each] for each in SEVERITIES[: SEVERITIES.index(level) + 1])
+
+
+def lint(
+    *, checks: Sequence[str] = (), vault: str | Path | None = None, progress: Progress | None = None
+) -> LintResult:
+    """Run all nine checks, or those named. Changes nothing."""
+    names = checking.check_names(checks)
+
+    def run(tree: WorkTree) -> LintResult:
+        issues, dismissed = checking.lint(tree, tree, names)
+        pages = set(tree.page_paths)
+        sound = pages - {issue.file for issue in issues if issue.severity != "info"}
+        counts = {level: sum(issue.severity == level for issue in issues) for level in SEVERITIES}
+        health = 100 * len(sound) // len(pages) if pages else 100
+        return LintResult(issues, counts, len(pages), health, len(dismissed), tree.root)
+
+    return with_work_tree(locate.existing(vault), run, progress)
+
+
+def ignore(
+    ids: Sequence[str], *, why: str, vault: str | Path | None = None, options: WriteOptions = WriteOptions()
+) -> WriteResult:
+    """Dismiss findings. The reason is recorded in the vault."""
+    from vaultkit.change import fixing
+    from vaultkit.change.write import write
+
+    return write(locate.existing(vault), options, "ignore", lambda plan: fixing.ignore(plan, ids, why))
+
+
+def fix(
+    ids: Sequence[str] = (),
+    *,
+    checks: Sequence[str] = (),
+    vault: str | Path | None = None,
+    options: WriteOptions = WriteOptions(),
+) -> WriteResult:
+    """Apply the mechanical fixes of the findings named, or of every finding of the checks named."""
+    from vaultkit.change import fixing
+    from vaultkit.change.write import write
+
+    if not ids and not checks:
+        raise UsageError("Name the findings to fix, or a check.")
+    names = checking.check_names(checks)
+    return write(locate.existing(vault), options, "fix", lambda plan: fixing.fix(plan, ids, names))

@@ -1,0 +1,53 @@
+"""Asking the vault."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from vaultkit import config
+from vaultkit.errors import UsageError
+from vaultkit.search import reply
+from vaultkit.search.answer import answer
+from vaultkit.search.reply import QueryResult
+from vaultkit.store import locate
+
+MIN_BUDGET = 50
+
+
+def query(
+    text: str,
+    *,
+    limit: int = 10,
+    budget: int = 2000,
+    index_only: bool = False,
+    all_vaults: bool = False,
+    as_json: bool = False,
+    vault: str | Path | None = None,
+) -> QueryResult:
+    """Ranked pages with cited passages. `budget` bounds the result as Markdown, or with `as_json`, as JSON."""
+    if not text.strip():
+        raise UsageError("The question is empty.")
+    if len(text) > config.MAX_QUESTION_CHARS:
+        raise UsageError(f"The question is longer than the limit of {config.MAX_QUESTION_CHARS:,} characters.")
+    if limit < 1 or budget < MIN_BUDGET:
+        raise UsageError(f"The limit must be at least 1, and the budget at least {MIN_BUDGET} tokens.")
+    if all_vaults:
+        results = {label: answer(root, text, limit, index_only) for label, root in locate.both(vault).items()}
+        result = _joined(results, limit)
+    else:
+        result = answer(locate.existing(vault), text, limit, index_only)
+    return reply.fit(result, budget, reply.as_json if as_json else reply.as_markdown)
+
+
+def _joined(results: dict[str, QueryResult], limit: int) -> QueryResult:
+    """Scores from two vaults have no common scale, so their hits take turns."""
+    turns = [(n, replace(hit, vault=label)) for label, result in results.items() for n, hit in enumerate(result.hits)]
+    hits = [hit for _, hit in sorted(turns, key=lambda turn: (turn[0], -turn[1].score))]
+    first, *others = every = list(results.values())
+    return QueryResult(
+        hits=hits[:limit],
+        skipped=[],
+        complete=all(result.complete for result in every),
+        more=len(hits[limit:]) + sum(result.more for result in every),
+        unknown=tuple(word for word in first.unknown if all(word in other.unknown for other in others)),
+        note=" ".join(f"The {label} vault: {result.note}" for label, result in results.items() if result.note) or None,
+    )

@@ -1,0 +1,67 @@
+"""How the vaults stand."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from vaultkit.lint.stale_source import unfiled
+from vaultkit.store import locate
+from vaultkit.store.git import Repository
+from vaultkit.wiki import history
+from vaultkit.wiki.history import Operation
+from vaultkit.wiki.schema import SCHEMA
+from vaultkit.wiki.worktree import Progress, WorkTree, with_work_tree
+
+
+@dataclass(frozen=True)
+class VaultStatus:
+    """`label` is `project` or `global`. `adopted` is false for a folder that can only be read."""
+
+    label: str
+    vault: Path
+    adopted: bool
+    scope: str
+    pages: int
+    kinds: dict[str, int]
+    claims: int
+    disputes: int
+    drafts: list[str]
+    unfiled: list[str]
+    hand_edits: list[str]
+    operations: list[Operation]
+
+
+@dataclass(frozen=True)
+class Status:
+    vaults: list[VaultStatus]
+
+
+def status(*, vault: str | Path | None = None, progress: Progress | None = None) -> Status:
+    """Counts, last operations and hand edits: of the vault named, or else of both."""
+    roots = locate.both(vault)
+    labels = list(roots)[:1] if vault else list(roots)
+    return Status([_of(label, roots[label], progress) for label in labels])
+
+
+def _of(label: str, root: Path, progress: Progress | None) -> VaultStatus:
+    repository = Repository.of(root)
+
+    def look(tree: WorkTree) -> VaultStatus:
+        pages = list(tree.pages())
+        waiting = unfiled(tree, pages)
+        return VaultStatus(
+            label=label,
+            vault=root,
+            adopted=repository is not None and SCHEMA in tree.paths,
+            scope=tree.schema.scope,
+            pages=len(pages),
+            kinds=dict(Counter(tree.layout.kind(page) or "other" for page in pages).most_common()),
+            claims=sum(len(tree.schema.claims(page)) for page in pages),
+            disputes=sum(len(page.disputes) for page in pages),
+            drafts=[page.name for page in pages if page.status == "draft"],
+            unfiled=waiting,
+            hand_edits=sorted(set(repository.dirty()) - set(waiting)) if repository else [],
+            operations=history.operations(repository, "-5") if repository else [],
+        )
+
+    return with_work_tree(root, look, progress)

@@ -1,0 +1,60 @@
+"""Writes that bring no source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from vaultkit.change import founding, hand_edits
+from vaultkit.change.answers import Answers
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.change.write import repository_of, write
+from vaultkit.store import locate
+from vaultkit.wiki.worktree import Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class InitResult(WriteResult):
+    vault: Path
+
+
+def init(
+    vault: str | Path | None = None,
+    *,
+    answers: Answers | Mapping[str, Any] | None = None,
+    bind: bool = False,
+    options: WriteOptions = WriteOptions(),
+    progress: Progress | None = None,
+) -> InitResult:
+    """Make a vault, or adopt the folder that is there. `bind` makes it the current project's vault."""
+    root = locate.intended(vault)
+    given = answers if answers is None or isinstance(answers, Answers) else Answers.of(answers)
+    result = founding.init(root, given, options, progress)
+    if not options.dry_run and (bind or (vault is None and locate.is_projects_own(root))):
+        locate.bind(root)
+    return InitResult(**vars(result), vault=root)
+
+
+def apply(
+    changes: Mapping[str, Any] | str | bytes,
+    *,
+    vault: str | Path | None = None,
+    options: WriteOptions = WriteOptions(),
+) -> WriteResult:
+    """Apply a changeset, given as a mapping or as JSON, that brings no new source."""
+    from vaultkit.change import changeset
+    from vaultkit.change.apply import apply_changeset
+
+    root, parsed = locate.existing(vault), changeset.parse(changes)
+    return write(root, options, "apply", lambda plan: apply_changeset(plan, parsed))
+
+
+def commit(*, vault: str | Path | None = None, options: WriteOptions = WriteOptions()) -> WriteResult:
+    """Commit hand edits, and bring their index lines up to date."""
+    repository = repository_of(locate.existing(vault))
+    return write(repository.root, options, "edit", lambda plan: hand_edits.record_edits(plan, repository), repository)
+
+
+def set_schema(text: str, *, vault: str | Path | None = None, options: WriteOptions = WriteOptions()) -> WriteResult:
+    """Replace SCHEMA.md in one logged operation."""
+    return write(locate.existing(vault), options, "schema", lambda plan: hand_edits.replace_schema(plan, text))

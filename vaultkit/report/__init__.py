@@ -1,0 +1,1 @@
+"""Results as text, for people at a terminal and for models alike."""
