@@ -2,6 +2,7 @@
 
 import functools
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -80,7 +81,9 @@ def _math_block(state: StateBlock, first: int, limit: int, silent: bool) -> bool
 
     if not state.src.startswith("$$", state.bMarks[first] + state.tShift[first]) or line(first) != "$$":
         return False
-    last = next((number for number in range(first + 1, limit) if line(number).endswith("$$")), None)
+    # Math ends with the list item that holds it.
+    within = takewhile(lambda n: state.isEmpty(n) or state.sCount[n] >= state.blkIndent, range(first + 1, limit))
+    last = next((number for number in within if line(number).endswith("$$")), None)
     if last is None:
         return False
     state.line = last + 1

@@ -12,7 +12,7 @@ SUPERSEDED = "✓ superseded by"
 SUPERSEDES = "✓ supersedes"
 
 _BULLET = re.compile(r"\s*(?:[-+*]|\d+[.)])\s*")
-_HEAD = re.compile(r"\s*>\s*(?:⚠\ufe0f?\s*\**(contradicted by)|✓\s*(superseded by|supersedes))", re.IGNORECASE)
+_HEAD = re.compile(r"\s*>\s*(?:⚠\ufe0f?\s*\**(contradicted by)|✓\s*(superseded by|supersedes))", re.I | re.A)
 _KINDS = {"contradicted by": CONTRADICTED, "superseded by": SUPERSEDED, "supersedes": SUPERSEDES}
 _PIECE = re.compile(rf"{ANCHOR}|{WIKILINK}", re.DOTALL)
 _SOURCE_LINK = re.compile(r"\[\[(?:[^|\]]*/)?sources/", re.IGNORECASE)
@@ -61,7 +61,7 @@ def parse(item: str) -> Claim:
     bullet = _BULLET.match(item)
     start = bullet.end() if bullet else 0
     own_end = len(item)
-    if "\n" in item.rstrip() and (nested := re.search(r"\n\s*(?:>|[-+*] |\d+[.)] )", item)):
+    if "\n" in item.rstrip() and (nested := re.search(r"\n[ \t]*+(?:>|[-+*] |\d+[.)] )", item)):
         own_end = nested.start()
     own = _BLOCK_ID.sub("", item[:own_end].rstrip())
     words_end, citations = _trailing_citations(own)
@@ -71,15 +71,17 @@ def parse(item: str) -> Claim:
 
 def marks(text: str) -> list[Mark]:
     found: list[Mark] = []
+    said: list[list[str]] = []
     at = 0
     for line in split_lines(text):
         if head := _HEAD.match(line):
-            _, colon, rest = _PIECE.sub("", line[head.end() :]).partition(":")
-            found.append(Mark(_KINDS[(head[1] or head[2]).lower()], rest if colon else "", at, at + len(line)))
+            found.append(Mark(_KINDS[(head[1] or head[2]).lower()], "", at, at + len(line)))
+            said.append([_PIECE.sub("", line[head.end() :]).partition(":")[2]])
         elif found and found[-1].end == at and line.lstrip().startswith(">"):
-            found[-1] = found[-1]._replace(words=f"{found[-1].words} {line.lstrip()[1:]}", end=at + len(line))
+            found[-1] = found[-1]._replace(end=at + len(line))
+            said[-1].append(line.lstrip()[1:])
         at += len(line)
-    return [mark._replace(words=words_of(mark.words)) for mark in found]
+    return [mark._replace(words=words_of(" ".join(lines))) for mark, lines in zip(found, said, strict=True)]
 
 
 def words_of(text: str) -> str:
@@ -107,7 +109,7 @@ def mark_citations(mark: str) -> list[Citation]:
     """A mark names its first source in its first line, and gives that source's anchor in its last."""
     head, _, below = mark.partition("\n")
     link = found[0] if (found := _PIECE.search(head)) else ""
-    citations = _trailing_citations(" ".join(re.sub(r"(?m)^\s*>", "", below).split()))[1]
+    citations = _trailing_citations(" ".join(re.sub(r"(?m)^[ \t]*>", "", below).split()))[1]
     anchored = [Citation(link, anchor) for own, anchor in citations if not own]
     return (anchored or [Citation(link, "")] * bool(link)) + [each for each in citations if each.link]
 
@@ -137,11 +139,11 @@ def _trailing_citations(text: str) -> tuple[int, list[Citation]]:
         if text[piece.end() : end].strip():
             break
         if piece[0].startswith("^"):
-            anchors.insert(0, piece[0])
+            anchors.append(piece[0])
         elif anchors or _SOURCE_LINK.match(piece[0]):
-            citations[:0] = [Citation(piece[0], anchor) for anchor in anchors or [""]]
+            citations += [Citation(piece[0], anchor) for anchor in anchors or [""]]
             anchors = []
         else:
             break
         end = piece.start()
-    return len(text[:end].rstrip()), [Citation("", anchor) for anchor in anchors] + citations
+    return len(text[:end].rstrip()), [*citations, *(Citation("", anchor) for anchor in anchors)][::-1]

@@ -80,12 +80,18 @@ def drop_items(text: str, key: str, unwanted: Callable[[str], bool]) -> str:
     kept = [item for item in items if not (isinstance(item, str) and unwanted(item))]
     if len(kept) == len(items):
         return text
-    if entry is None or node is None or node.flow_style or not kept:
+    if entry is None or node is None:
         return set_field(text, key, kept)
     for item in reversed(node.value):
         if isinstance(item.value, str) and unwanted(item.value):
-            start = text.rfind("\n", 0, entry.start + item.start_mark.index) + 1
-            text = splice(text, start, text.index("\n", entry.start + item.end_mark.index - 1) + 1, "")
+            start, end = entry.start + item.start_mark.index, entry.start + item.end_mark.index
+            if node.flow_style:
+                start, end = _with_comma(text, start, end)
+            else:
+                start, end = text.rfind("\n", 0, start) + 1, text.index("\n", end - 1) + 1
+            text = splice(text, start, end, "")
+    if not kept and not node.flow_style:
+        text = splice(text, entry.value_start, entry.value_start, " []")
     return _checked(front, text, key, kept)
 
 
@@ -112,6 +118,14 @@ def items_of(front: Frontmatter, key: str) -> list[Any]:
     return [value] if value else []
 
 
+def _with_comma(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span of an item between brackets, with the comma that goes when it does."""
+    if comma := re.compile(r"\s*,(?:[ \t]++(?!#))?").match(text, end):
+        return start, comma.end()
+    before = text[:start].rstrip(" \t")
+    return (len(before) - 1 if before.endswith(",") else start), end
+
+
 def _is_plain(value: str, in_list: bool) -> bool:
     if not value[:1].isalnum() or not value.isprintable() or (in_list and re.search(r"[,\[\]{}:?]", value)):
         return False
@@ -129,7 +143,7 @@ def _entry(front: Frontmatter, key: str) -> Entry | None:
 
 
 def _node(text: str, front: Frontmatter, entry: Entry) -> Any:
-    if any(flaw.key in (entry.key, "") for flaw in front.flaws):
+    if any(flaw.key in (entry.key, "") and flaw.reason != frontmatter.REPEATED for flaw in front.flaws):
         return None
     try:
         mapping: Any = yaml.compose(text[entry.start : entry.end], yaml.SafeLoader)
@@ -147,7 +161,13 @@ def _list(text: str, front: Frontmatter, key: str) -> tuple[Entry | None, Any]:
 def _value_end(text: str, front: Frontmatter, entry: Entry) -> int:
     """The end of the value, before any comment on its last line."""
     node = _node(text, front, entry)
+    while isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        node = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
     end = entry.start + node.end_mark.index if node else entry.end
+    written = text[entry.value_start : end]
+    if node is None and frontmatter.unquoted_links(written):
+        end = entry.value_start + [*frontmatter.WIKILINK.finditer(written)][-1].end()
+        end += len(text[end : entry.end].partition("#")[0])
     return entry.value_start + len(text[entry.value_start : end].rstrip())
 
 

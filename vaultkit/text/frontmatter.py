@@ -15,8 +15,10 @@ from vaultkit import config
 from vaultkit.text.lines import BOM, split_lines
 
 _FENCE = YAMLHandler.FM_BOUNDARY
-_KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#\-:\[{"'][^:\r\n]*?)[ \t]*:(?=\s|$)""")
+_KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#\-:\[{"'](?:[^:\r\n]|:(?=\S))*+)[ \t]*:(?=\s|$)""")
 WIKILINK = re.compile(r"\[\[[^\[\]\r\n]+\]\]")
+_TOO_DEEP = "is nested deeper than the limit of 20 levels"
+REPEATED = "is given twice"
 UNQUOTED = "holds a link without quotes, which Obsidian does not read as a link"
 
 
@@ -62,7 +64,7 @@ def read(text: str) -> Frontmatter:
     values: dict[str, Any] = {}
     flaws: list[Flaw] = []
     try:
-        if len(block.encode()) > config.MAX_FRONTMATTER_BYTES:
+        if len(block.encode(errors="replace")) > config.MAX_FRONTMATTER_BYTES:
             raise PastLimit("is larger than the limit of 64 KB")
         entries = _entries(block, start)
         values, flaws = _values(text, block, entries)
@@ -100,8 +102,10 @@ def load(source: str) -> Any:
                     raise yaml.YAMLError("an alias names no anchor")
                 value, size = anchors[event.anchor]
                 count += size
+                if depth + _depth(value) > config.MAX_FRONTMATTER_DEPTH:
+                    raise PastLimit(_TOO_DEEP)
             elif depth >= config.MAX_FRONTMATTER_DEPTH:
-                raise PastLimit("is nested deeper than the limit of 20 levels")
+                raise PastLimit(_TOO_DEEP)
             else:
                 value = list(children(depth + 1))
                 if isinstance(event, yaml.MappingStartEvent):
@@ -128,7 +132,7 @@ def _entries(block: str, at: int) -> list[Entry]:
     entries: list[Entry] = []
     for number, line in enumerate(split_lines(block), 2):
         if key := _KEY.match(line):
-            entries.append(Entry(key[1].strip("\"'"), number, at, at + key.end(), at + len(line)))
+            entries.append(Entry(_without_quotes(key[1].rstrip()), number, at, at + key.end(), at + len(line)))
         elif entries and line.strip() and not line.startswith("#"):
             entries[-1] = entries[-1]._replace(end=at + len(line))
         at += len(line)
@@ -141,14 +145,14 @@ def _values(text: str, block: str, entries: list[Entry]) -> tuple[dict[str, Any]
     for entry in entries:
         raw = text[entry.value_start : entry.end]
         if entry.key in seen:
-            flaws.append(Flaw(entry.line, entry.key, "is given twice"))
+            flaws.append(Flaw(entry.line, entry.key, REPEATED))
         seen.add(entry.key)
         if links := unquoted_links(raw):
             values[entry.key] = links
             flaws.append(Flaw(entry.line, entry.key, UNQUOTED))
         elif whole is None:
             alone = _mapping(text[entry.start : entry.end])
-            values.update(alone or {entry.key: " ".join(raw.split()).strip("\"'")})
+            values.update(alone or {entry.key: _without_quotes(" ".join(raw.split()))})
             if alone is None:
                 flaws.append(Flaw(entry.line, entry.key, "is not valid YAML; put its value in quotes"))
     if whole is None and not flaws:
@@ -156,9 +160,19 @@ def _values(text: str, block: str, entries: list[Entry]) -> tuple[dict[str, Any]
     return values, flaws
 
 
+def _without_quotes(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def _depth(value: Any) -> int:
+    if isinstance(value, str):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
+
+
 def _mapping(source: str) -> dict[str, Any] | None:
     try:
         value = load(source)
-    except yaml.YAMLError:
+    except (yaml.YAMLError, UnicodeError):
         return None
     return value if isinstance(value, dict) else None

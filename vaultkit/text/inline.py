@@ -1,6 +1,7 @@
 """Links and anchors within a block of prose, and how to keep other text from becoming one."""
 
 import re
+import string
 from collections.abc import Iterator
 from urllib.parse import unquote
 
@@ -68,14 +69,14 @@ def unescape(text: str) -> str:
 
 def as_literal(text: str) -> str:
     """Text from outside, made inert: it opens no link, anchor, comment, math or HTML."""
-    text = re.sub(r"\\(?=[\[\]\\`$<%^]|$)|\[|`|\$|<(?=[A-Za-z!/?])|%(?=%)", r"\\\g<0>", text)
+    text = re.sub(r"\\(?=[!-/:-@\[-`{-~]|$)|\[|`|\$|<(?=[A-Za-z!/?])|%(?=%)", r"\\\g<0>", text)
     return as_item(text)
 
 
 def as_item(text: str) -> str:
     """Keep one line from opening a heading, list, quote, fence or HTML block."""
     text = re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)
-    return re.sub(r"^(?=#+ |[-+*] |>|```|~~~|<[A-Za-z!/?]|[-*_ ]{3,}$)", r"\\", text)
+    return re.sub(r"^(?=(?:#+|[-+*])(?: |$)|>|```|~~~|<[A-Za-z!/?]|[-*_ ]{3,}$)", r"\\", text)
 
 
 def close_spans(text: str) -> str:
@@ -101,6 +102,8 @@ def plain(text: str) -> str:
             return link.label or link.target.rpartition("/")[2]
         if found["anchor"]:
             return ""
+        if found[0].startswith("\\"):
+            return found[0][1] if found[0][1] in string.punctuation else found[0]
         return found["label"] if found["label"] is not None else unescape(found[0]).strip("`") or found[0]
 
     return " ".join(re.sub(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)", "", _SCAN.sub(shown, text)).split())

@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 
-_DEVICES = frozenset(["con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10))])
+_DEVICES = frozenset(["con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in "0123456789¹²³")])
 _SLUG_BYTES = 100
 
 
@@ -12,7 +12,7 @@ def fold(name: str) -> str:
     """The form in which Obsidian, and a case-blind file system, see two names as one."""
     if name.isascii():
         return name.lower()
-    return unicodedata.normalize("NFC", name.replace("\xa0", " ")).lower()
+    return unicodedata.normalize("NFC", name.replace("\xa0", " ").lower())
 
 
 def loose(name: str) -> str:
@@ -38,11 +38,13 @@ def counted(number: int, noun: str) -> str:
 
 def slug(title: str) -> str:
     """A lower-case name, in any script, that is safe on Windows and inside a link."""
-    text = re.sub(r"(?<=\b[a-z])#", "-sharp", fold(title).removesuffix(".md")).replace("'", "").replace("’", "")
+    text = re.sub(r"(?<=\b[a-z])#", "-sharp", fold(title).removesuffix(".md"))
+    # An emoji's variation selector counts as a mark, and would leave a name that nobody can see.
+    text = fold(re.sub("['’\ufe00-\ufe0f\u20e3]", "", text))
     kept = "".join(c if c in "+." or unicodedata.category(c)[0] in "LNM" else "-" for c in text)
     name = re.sub(r"[-.]{2,}", "-", kept).encode()[:_SLUG_BYTES].decode(errors="ignore").strip("-.")
-    stem, dot, rest = name.partition(".")
-    return f"{stem}-page{dot}{rest}" if stem in _DEVICES else name or "untitled"
+    stem, dot, rest = re.sub(r"\.md$", "-md", name).partition(".")
+    return f"{stem}-page{dot}{rest}" if stem in _DEVICES else stem + dot + rest or "untitled"
 
 
 def page_name(path: str) -> str:

@@ -17,8 +17,12 @@ from vaultkit.text.sentences import UNSPACED, sentences
 # Where a line ended, and the source alone cannot say what the author meant.
 _HYPHEN_OR_NOTHING = "\x00"
 _SPACE_OR_NOTHING = "\x01"
+_HYPHEN_THAT_STAYS = "\x02"
+_HYPHENS = f"-{_HYPHEN_OR_NOTHING}{_HYPHEN_THAT_STAYS}"
 
-_SAME_LENGTH = re.compile("[‘’‚‛“”„‟«»‐‑‒–—−\xa0\u2000-\u200a\u202f\u3000\t\x00\x01]")
+_SAME_LENGTH = re.compile(
+    "[‘’‚‛“”„‟«»‐‑‒–—−\x00-\t\x0b\x0e-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff\uffff]"
+)
 _PLAIN = {
     **dict.fromkeys("‘’‚‛", "'"),
     **dict.fromkeys("“”„‟«»", '"'),
@@ -34,6 +38,8 @@ _LAYOUT = re.compile(
     )""",
     re.VERBOSE,
 )
+_WITHIN_NUMBER = re.compile(rf"(?<=\d)[.,:/'^*{_HYPHEN_THAT_STAYS}-]\d|(?<=\d[.,:/'^*{_HYPHEN_THAT_STAYS}-])\d")
+_GAPS = dict.fromkeys(map(ord, f" {_SPACE_OR_NOTHING}{_HYPHENS}"))
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]")
 
 
@@ -112,7 +118,18 @@ class Quotable:
 
 def on_one_line(quote: str) -> str:
     """A quote as an anchor holds it."""
-    return one_line(re.sub(rf"(?<={_UNSPACED.pattern}){_WRAP}(?={_UNSPACED.pattern})|\ufffe", "", source_text(quote)))
+    text = source_text(quote)
+    even = _even(text)
+    pieces, at = [], 0
+    for found in _LAYOUT.finditer(even):
+        if found.lastgroup in ("hyphen", "nothing", "wrap"):
+            new = _replacement(found, text)
+            if found.lastgroup == "hyphen":
+                dash = text[found.start()]
+                new = dash + " " if dash != "\ufffe" else "-" * (new == _HYPHEN_THAT_STAYS)
+            pieces += [text[at : found.start()], new]
+            at = found.end()
+    return one_line("".join([*pieces, text[at:]]))
 
 
 def quote_of(anchor: str) -> str | None:
@@ -120,30 +137,39 @@ def quote_of(anchor: str) -> str | None:
     return unescape(anchor[1:-1]) if quoted else None
 
 
+def _even(text: str) -> str:
+    """The text with one kind of quotation mark, dash and space, and every character in its place."""
+    return _SAME_LENGTH.sub(lambda found: _PLAIN.get(found[0], " "), text)
+
+
 def _flatten(text: str) -> tuple[str, list[int], list[int]]:
     """The text without layout. From `places[n]` on, adding `shifts[n]` leads back to the original."""
-    text = _SAME_LENGTH.sub(lambda found: _PLAIN.get(found[0], " "), text)
     places, shifts = [0], [0]
 
     def replace(found: re.Match[str]) -> str:
         start, end = found.span()
-        new = _replacement(found, text[start - 1 : start], text[end : end + 1])
+        new = _replacement(found, text)
         if len(new) != end - start:
             places.append(start - shifts[-1] + len(new))
             shifts.append(end - places[-1])
         return new
 
-    return _LAYOUT.sub(replace, text), places, shifts
+    return _LAYOUT.sub(replace, _even(text)), places, shifts
 
 
-def _replacement(found: re.Match[str], before: str, after: str) -> str:
+def _replacement(found: re.Match[str], original: str) -> str:
+    text, (start, end) = found.string, found.span()
+    before, after = text[start - 1 : start], text[end : end + 1]
     match found.lastgroup:
+        case "wrap" if found[0].count("\n") == 1 and found[0].count(">") == 1 and _mid_sentence(text, start):
+            return " > "
         case "wrap":
             return (" ", _SPACE_OR_NOTHING, "")[bool(_UNSPACED.match(before)) + bool(_UNSPACED.match(after))]
         case "spaces":
             return " "
         case "hyphen":
-            return "-" if before.isdigit() or after.isdigit() else _HYPHEN_OR_NOTHING
+            stays = before.isdigit() or after.isdigit() or original[start] in "‒–—−"
+            return _HYPHEN_THAT_STAYS if stays else _HYPHEN_OR_NOTHING
         case "ligature":
             return unicodedata.normalize("NFKC", found[0])
         case "emphasis":
@@ -151,6 +177,12 @@ def _replacement(found: re.Match[str], before: str, after: str) -> str:
             inside = _in_word(before) and _in_word(after) and (found[0] != "**" or after.isdigit())
             return found[0] if inside or (before.isspace() and after.isspace()) else ""
     return ""
+
+
+def _mid_sentence(text: str, end: int) -> bool:
+    """Whether a `>` that starts the line after `end` is a greater-than sign, and opens no block quote."""
+    line = text[text.rfind("\n", 0, end) + 1 : end].lstrip()
+    return line[-1:].isalnum() and not line.startswith((">", "#"))
 
 
 def _openings(quote: str) -> list[str]:
@@ -165,18 +197,33 @@ def _search(flat: str, quote: str) -> tuple[int, int] | None:
         if _bounded(flat, start, start + len(quote)):
             return start, start + len(quote)
         start = flat.find(quote, start + 1)
-    if not any(mark in text for mark in (_HYPHEN_OR_NOTHING, _SPACE_OR_NOTHING) for text in (flat, quote)):
+    if quote.translate(_GAPS) not in flat.translate(_GAPS):
         return None
+    pattern = re.compile(_across_wraps(quote))
+    found = pattern.search(flat)
+    while found and not _bounded(flat, *found.span()):
+        found = pattern.search(flat, found.start() + 1)
+    return found.span() if found else None
+
+
+def _across_wraps(quote: str) -> str:
+    """A pattern for the quote wherever lines end. Each gap matches in one way, so it cannot backtrack far."""
     either = {
-        "- ": "(?:- |\x00)",
-        "-": "[-\x00]",
+        "": "[\x00\x01]?",
+        "- ": "(?:-[ \x01]|[\x00\x02])",
+        "-": "[-\x00\x02]",
         " ": "[ \x01]",
-        _HYPHEN_OR_NOTHING: "[-\x00]?",
-        _SPACE_OR_NOTHING: " ?",
+        _HYPHEN_OR_NOTHING: "(?:- |[-\x00\x02]|)",
+        _HYPHEN_THAT_STAYS: "(?:- |[-\x00\x02])",
+        _SPACE_OR_NOTHING: "[ \x01]?",
     }
-    pieces = re.findall("(?<=\\w)- |.", quote, re.DOTALL)
-    pattern = "[\x00\x01]?".join(either.get(piece) or re.escape(piece) for piece in pieces)
-    return next((found.span() for found in re.finditer(pattern, flat) if _bounded(flat, *found.span())), None)
+    pattern, last = [], " "
+    for piece in re.findall(r"(?<=\w)- |.", quote, re.DOTALL):
+        if piece not in either and last not in either:
+            pattern.append(either[""])
+        pattern.append(either.get(piece) or re.escape(piece))
+        last = piece
+    return "".join(pattern)
 
 
 def _in_word(char: str) -> bool:
@@ -186,16 +233,17 @@ def _in_word(char: str) -> bool:
 def _bounded(flat: str, start: int, end: int) -> bool:
     before = flat[max(0, start - 2) : start].rjust(2)
     signed = flat[start].isdigit() and before[1] in "-." and not before[0].isalpha()
-    return not (signed or _runs_on(flat[start], before[::-1]) or _runs_on(flat[end - 1], flat[end : end + 2]))
+    return not (signed or _splits(flat, start) or _splits(flat, end))
 
 
-def _runs_on(edge: str, beyond: str) -> bool:
-    """Whether the word or number that a quote ends in goes on. `beyond` reads away from the quote."""
-    near, far = beyond[:1], beyond[1:]
-    if not _in_word(edge) or not near:
-        return False
-    if _in_word(near) or (near in "_" + _HYPHEN_OR_NOTHING and _in_word(far)):
+def _splits(flat: str, at: int) -> bool:
+    """Whether a cut at `at` falls inside a word or a number."""
+    before, after = flat[max(0, at - 2) : at].rjust(2), flat[at : at + 2].ljust(2)
+    far_left, left, right, far_right = before[0], before[1], after[0], after[1]
+    joiners = "_*" + _HYPHEN_OR_NOTHING
+    # "can" is not in "can't".
+    if _in_word(left) and (_in_word(right) or after == "'t" or (right in joiners and _in_word(far_right))):
         return True
-    if edge.isdigit() and far.isdigit():
-        return near in ".,:/'^*-"
-    return beyond in ("'t", "'n")  # "can" is not in "can't"
+    if _in_word(far_left) and (left + right == "'t" or (left in joiners and _in_word(right))):
+        return True
+    return bool(_WITHIN_NUMBER.match(flat, at))

@@ -24,8 +24,11 @@ def edit(text: str, link: Link, path: str, origin: str, as_typed: bool = False) 
         return link.start, link.end, address + "".join(written.partition("#")[1:])
     if link.style == "plain":
         return link.start, link.end, name
-    start = written.index(link.target, 2)
-    new = written[:start] + name + written[start + len(link.target) :]
+    if link.style == "field" and text[link.start - 1] == "'":
+        name = name.replace("'", "''")
+    start = len(written) - len(written[2:].lstrip())
+    end = start + len(re.split(r"\\?\||#|\]\]$", written[start:], maxsplit=1)[0].rstrip())
+    new = written[:start] + name + written[end:]
     if as_typed and "|" not in written and "/" not in link.target and text[link.start - 1 : link.start] != "!":
         in_table = text[text.rfind("\n", 0, link.start) + 1 : link.start].lstrip(" >").startswith("|")
         new = new[:-2] + ("\\|" if in_table else "|") + link.target + "]]"

@@ -33,6 +33,20 @@ def add_item(text: str, item: str, heading: str, also: Collection[str] = (), bef
     A missing section is made: ahead of the one called `before`, or else at the end.
     """
     found = outline(text)
+    if found and _is_open(text[found[-1].start :], found[-1]):
+        # What came after it would be code or a comment, so the item goes ahead of it.
+        head, tail = text[: found[-1].start], text[found[-1].start :]
+        return _add_item(head, found[:-1], item, heading, also, before) + tail
+    return _add_item(text, found, item, heading, also, before)
+
+
+def _is_open(written: str, block: Block) -> bool:
+    """Whether the last block is a fence or an HTML comment that nobody closed."""
+    opens = block.kind == "code" or written.lstrip().startswith("<")
+    return opens and blocks(written + "\n\n# end\n")[-1].kind != "heading"
+
+
+def _add_item(text: str, found: list[Block], item: str, heading: str, also: Collection[str], before: str) -> str:
     names = {heading_key(heading), *also}
     headings = [(n, heading_key(block.title)) for n, block in enumerate(found) if block.kind == "heading"]
     for position, (n, key) in enumerate(headings):

@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vaultkit.text.quotes import Quotable, on_one_line
+
+WORDS = ["cache", "safe", "unsafe", "12", "2", "3.5", "ms", "café", "don't", "pre-", "GPT-4", "so,", "*very*", "(x)"]
+GAPS = st.sampled_from([" ", "\n", "\r\n", "  ", " \n   ", "\t", "\xa0", "\u2028"])
+
+
+@pytest.mark.parametrize(
+    ("source", "quote"),
+    [
+        ("an inter-\nnational deal", "international deal"),
+        ("an inter\xad\nnational deal", "international deal"),
+        ("a well-\nknown fact", "well-known fact"),
+        ("pages 10-\n20 only", "10-20 only"),
+        ("an eﬃcient ﬁx", "efficient fix"),
+        ("“it’s fine”", '"it\'s fine"'),
+        ("a **bold** _move_ in `code`", "a bold move in code"),
+        ("> one\n> two", "one two"),
+        ("load is\n> 5 now", "load is > 5"),
+        ("\ufeffcafe\u0301\r\nopen", "café open"),
+        ("使用缓\n存提速", "缓存"),
+        ("not 12 ms but 2 ms", "2 ms"),
+        ("It took 12. Then", "took 12."),
+    ],
+)
+def test_layout_and_typography_do_not_matter(source, quote):
+    assert Quotable(source).find(quote)
+    assert Quotable(source).find(on_one_line(source))
+
+
+@pytest.mark.parametrize(
+    ("source", "quote"),
+    [
+        ("12 ms", "21 ms"),
+        ("12 ms", "2 ms"),
+        ("unsafe", "safe"),
+        ("un-\nsafe", "safe"),
+        ("*un*safe", "safe"),
+        ("10²", "102"),
+        ("10²", "10"),
+        ("took 12.5 ms", "took 12."),
+        ("took 12.5 ms", ".5 ms"),
+        ("took 12.5 ms", "5 ms"),
+        ("1,000 users", "1,"),
+        ("at −5 degrees", "5 degrees"),
+        ("10-\n20", "1020"),
+        ("10-\n20", "10"),
+        ("2*3", "23"),
+        ("we can't", "we can"),
+        ("now here", "nowhere"),
+        ("now—\nhere", "nowhere"),
+        ("load is\n> 5", "load is 5"),
+        ("缓\n存", "缓 存"),
+        ("a ... b", "..."),
+        ("a-\n" * 60 + "b", "a-\n" * 50 + "c"),
+    ],
+)
+def test_a_changed_or_cut_word_or_number_does_not_match(source, quote):
+    assert Quotable(source).find(quote) is None
+
+
+@given(st.lists(st.tuples(st.sampled_from(WORDS), GAPS, GAPS), min_size=1, max_size=12))
+def test_rewrapped_text_always_matches(words):
+    source = Quotable("Start. " + "".join(word + gap for word, gap, _ in words) + "(end)")
+    quote = "".join(word + gap for word, _, gap in words)
+    assert source.find(quote)
+    assert source.find(on_one_line(quote))
+
+
+@given(st.lists(st.tuples(st.sampled_from(WORDS), GAPS), min_size=1, max_size=12), st.data())
+def test_one_changed_letter_or_digit_never_matches(words, data):
+    text = "from " + "".join(word + gap for word, gap in words) + "to"
+    at = data.draw(st.sampled_from([n for n, char in enumerate(text) if char.isalnum()]))
+    new = data.draw(st.sampled_from(["", "z", "7", text[at] * 2]))
+    assert Quotable(text).find(text[:at] + new + text[at + 1 :]) is None
+
+
+def test_the_span_is_in_the_original_text():
+    source = Quotable("**A**  ﬁne   day: an inter-\n  national deal, then more")
+    assert source.text[slice(*source.find("international deal"))] == "inter-\n  national deal"
+
+
+def test_a_refused_quote_is_shown_the_real_sentence():
+    assert Quotable("Hello there. Reads take 12 ms. Bye now.").nearest("take 21 ms") == "Reads take 12 ms."
+
+
+@pytest.mark.parametrize(
+    ("true", "false"), [("L1-2", "L2-3"), ("p2", "p3"), ("§Intro", "§Outro"), ('§"Intro"', "image")]
+)
+def test_other_anchors(true, false):
+    source = Quotable("# Intro\none\ftwo\n")
+    assert source.fault(true) is None
+    assert source.fault(false)
