@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vaultkit.text import claims, inline, relink
@@ -77,6 +77,7 @@ def test_literal_text_opens_nothing_and_reads_as_typed(text):
 
 
 @given(LINES, LINES)
+@example("```[```", "```")
 def test_no_words_swallow_the_citation_after_them(words, quote):
     anchor = inline.quote_anchor(quote)
     item = f"- {inline.as_item(inline.close_spans(words))} [[sources/s]] {anchor}"

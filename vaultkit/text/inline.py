@@ -76,7 +76,7 @@ def as_literal(text: str) -> str:
 def as_item(text: str) -> str:
     """Keep one line from opening a heading, list, quote, fence or HTML block."""
     text = re.sub(r"^(\d+)([.)](?: |$))", r"\1\\\2", text)
-    return re.sub(r"^(?=(?:#+|[-+*])(?: |$)|>|```|~~~|<[A-Za-z!/?]|[-*_ ]{3,}$)", r"\\", text)
+    return re.sub(r"^(?=(?:#+|[-+*])(?: |$)|>|`{3,}+[^`]*$|~~~|<[A-Za-z!/?]|[-*_ ]{3,}$)", r"\\", text)
 
 
 def close_spans(text: str) -> str:
