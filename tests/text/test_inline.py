@@ -78,9 +78,10 @@ def test_literal_text_opens_nothing_and_reads_as_typed(text):
 
 @given(LINES, LINES)
 @example("```[```", "```")
+@example("<!--`-->", "`")
 def test_no_words_swallow_the_citation_after_them(words, quote):
     anchor = inline.quote_anchor(quote)
-    item = f"- {inline.as_item(inline.close_spans(words))} [[sources/s]] {anchor}"
+    item = f"- {inline.close_spans(inline.as_item(words))} [[sources/s]] {anchor}"
     assert [each[0] for each in found(item)][-2:] == ["sources/s", anchor[6:-1]]
     assert claims.parse(item).citations[-1] == ("[[sources/s]]", anchor)
 
