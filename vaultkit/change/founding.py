@@ -63,6 +63,8 @@ def _found(plan: Plan, answers: Answers | None, repository: Repository | None) -
         _keep_schema(plan, answers)
     else:
         _write_schema(plan, answers or Answers(), is_new)
+    # A log that is already there is one of the notes, which adoption leaves as they are.
+    plan.logged = plan.layout.log not in plan.tree.paths
     if not any(path in plan.paths for path in plan.layout.indexes):
         plan.write(plan.layout.indexes[0], "# Index\n")
         bookkeeping.add_to_index(plan, plan.page_paths)

@@ -59,7 +59,8 @@ def hand_edit_problems(root: Path, paths: Sequence[str], allowed: Collection[str
     """A person's own edits are refused only for a secret. Files are read one at a time, as they can be large."""
     problems = []
     for path in paths:
-        data = None if (root / path).is_symlink() else files.read(root, path)
+        file = root / path
+        data = files.read(root, path) if file.is_file() and not file.is_symlink() else None
         if secret_problems(path, None, data, allowed):
             repository = Repository.of(root)
             committed = repository.files_at("HEAD", [path])[path] if repository else None

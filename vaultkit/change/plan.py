@@ -24,6 +24,7 @@ class Plan(Overlay):
         self.tree = tree
         self.action = action
         self.title = ""
+        self.logged = True
         self.source: str | None = None
         self.warnings: list[str] = []
         self.problems: list[Problem] = []

@@ -31,10 +31,14 @@ _ATTEMPTS = 3
 def repository_of(root: Path) -> Repository:
     repository = Repository.of(root)
     if repository is None or not (root / SCHEMA).is_file():
-        raise NoVault(
-            f"{root} can be read, but is not a vault yet. Adopt it with `vaultkit init {root}`; no note changes."
-        )
+        raise _not_adopted(root)
     return repository
+
+
+def _not_adopted(root: Path) -> NoVault:
+    return NoVault(
+        f"{root} can be read, but is not a vault yet. Adopt it with `vaultkit init {root}`; no note changes."
+    )
 
 
 def write(
@@ -48,18 +52,19 @@ def write(
     """Make one operation of what `build` plans. It is called again if a person edits a file meanwhile."""
     repository = repository or repository_of(root)
     if options.dry_run:
-        return preview(root, options, action, build)
+        return preview(root, options, action, build, repository)
     with journal.locked(repository):
         repository.require_settled()
         journal.recover(repository)
+        if action != "init" and not (root / SCHEMA).is_file():  # What was rolled back was the init itself.
+            raise _not_adopted(root)
         for _ in range(_ATTEMPTS):
             op = new_id()
             plan = with_work_tree(root, functools.partial(_planned, options, action, build, op), progress)
             changes = plan.touched()
             if not changes:
                 return _result(plan, changes)
-            by_hand = repository.dirty([path for path in changes if path not in plan.adopted])
-            commit_hand_edits(repository, by_hand, plan.records(state.ALLOWED_SECRETS))
+            commit_hand_edits(repository, _by_hand(repository, plan, changes), plan.records(state.ALLOWED_SECRETS))
             try:
                 commit = _commit(
                     repository, changes, op, message(repository, _subject(plan), op, options, plan.trailers)
@@ -72,9 +77,15 @@ def write(
     raise Refused(f"{busy} keeps changing while vaultkit tries to write it. Try again in a moment.")
 
 
-def preview(root: Path, options: WriteOptions, action: str, build: Build) -> WriteResult:
+def preview(
+    root: Path, options: WriteOptions, action: str, build: Build, repository: Repository | None = None
+) -> WriteResult:
     plan = with_work_tree(root, functools.partial(_planned, options, action, build, "(dry run)"))
     changes = plan.touched()
+    if repository:
+        gate.refuse(
+            gate.hand_edit_problems(root, _by_hand(repository, plan, changes), plan.records(state.ALLOWED_SECRETS))
+        )
     return replace(_result(plan, changes), diff="".join(_diff(path, change) for path, change in changes.items()))
 
 
@@ -87,7 +98,7 @@ def commit_hand_edits(repository: Repository, paths: list[str], allowed: Collect
     if paths:
         gate.refuse(gate.hand_edit_problems(repository.root, paths, allowed))
         op, names = new_id(), ", ".join(map(page_name, paths))
-        text = message(repository, f"edit: {shorten(names, 100)}", op, WriteOptions(), {})
+        text = message(repository, f"edit: {shorten(one_line(names), 100)}", op, WriteOptions(), {})
         _commit(repository, dict.fromkeys(paths, Change(None, None)), op, text)
 
 
@@ -119,13 +130,18 @@ def _planned(options: WriteOptions, action: str, build: Build, op: str, tree: Wo
     plan.title = shorten(one_line(plan.title), 200)
     if plan.touched():
         bookkeeping.update_index(plan)
-        bookkeeping.update_log(plan, op, options.mode)
+        if plan.logged:
+            bookkeeping.update_log(plan, op, options.mode)
     gate.check(plan)
     return plan
 
 
+def _by_hand(repository: Repository, plan: Plan, changes: Collection[str]) -> list[str]:
+    return repository.dirty([path for path in changes if path not in plan.adopted])
+
+
 def _commit(repository: Repository, changes: Mapping[str, Change], op: str, text: str) -> str | None:
-    journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit(changes, text))
+    journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit(changes, text), text)
     return repository.revision()
 
 

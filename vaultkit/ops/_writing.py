@@ -31,7 +31,7 @@ def init(
     given = answers if answers is None or isinstance(answers, Answers) else Answers.of(answers)
     result = founding.init(root, given, options, progress)
     if not options.dry_run and (bind or (vault is None and locate.is_projects_own(root))):
-        locate.bind(root)
+        locate.bind(root, chosen=bind)
     return InitResult(**vars(result), vault=root)
 
 

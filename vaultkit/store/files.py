@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from vaultkit.errors import Refused
@@ -41,40 +42,57 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
 
 def is_inside(path: str) -> bool:
     """Whether a vault path stays in the vault, and out of its repository's own files."""
-    return not re.search(r"^[A-Za-z]:|[\\\x00-\x1f]", path) and all(
+    return not re.search(r"^[A-Za-z]:|[\\\x00-\x1f]", path) and _descends(path)
+
+
+def _descends(path: str) -> bool:
+    return all(
         part not in ("", ".", "..") and part.lower().rstrip(". ") not in (".git", "git~1") for part in path.split("/")
     )
 
 
 def place(root: Path, path: str) -> Path:
     """The file for a vault path. Refuses one that leads out, by `..` or by a symbolic link."""
-    if not is_inside(path):
-        raise Refused(f"`{path}` is not a path inside the vault.")
     file = root / path
+    # We make no name that Windows would misread, but elsewhere a person may have: `Q: why.md`.
+    if not is_inside(path) and not (os.name != "nt" and _descends(path) and os.path.lexists(file)):
+        raise Refused(f"`{path}` is not a path inside the vault.")
     if os.path.normcase(os.path.realpath(file)) != os.path.normcase(file):
         raise Refused(f"`{path}` is, or lies behind, a symbolic link. vaultkit never follows those.")
     return file
 
 
 def read(root: Path, path: str) -> bytes | None:
+    file = place(root, path)
+    if os.path.isdir(file):
+        raise Refused(f"`{path}` is a folder, where vaultkit expects a file. Rename the folder.")
     try:
-        return place(root, path).read_bytes()
+        return file.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
 
 
-def replace(file: Path, data: bytes | None) -> None:
-    """Give a file new content in one step, or delete it. The caller holds a lock on its folder."""
+def replace(file: Path, data: bytes | None, last_look: Callable[[], None] = lambda: None) -> None:
+    """Give a file new content in one step, or delete it. The caller holds a lock on its folder.
+
+    `last_look` runs after the slow part, just before that step, and may raise to stop it.
+    """
     if data is None:
+        last_look()
         file.unlink(missing_ok=True)
         return
     file.parent.mkdir(parents=True, exist_ok=True)
     scratch = file.with_name(SCRATCH)
     scratch.unlink(missing_ok=True)
-    with scratch.open("xb") as stream:
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
-    if file.exists():
-        shutil.copymode(file, scratch)
-    os.replace(scratch, file)
+    try:
+        with scratch.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if file.exists():
+            shutil.copymode(file, scratch)
+        last_look()
+        os.replace(scratch, file)
+    except BaseException:
+        scratch.unlink(missing_ok=True)
+        raise

@@ -15,7 +15,7 @@ from vaultkit.errors import GitError, Refused
 _LOCAL = """GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_CONFIG GIT_CONFIG_PARAMETERS GIT_OBJECT_DIRECTORY GIT_DIR
     GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_INDEX_FILE GIT_NO_REPLACE_OBJECTS
     GIT_REPLACE_REF_BASE GIT_PREFIX GIT_INTERNAL_SUPER_PREFIX GIT_SHALLOW_FILE GIT_COMMON_DIR
-    GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS""".split()
+    GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS GIT_QUARANTINE_PATH""".split()
 _SET_FOR_HOOKS = ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_AUTHOR_DATE"]
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0"}
 # The user's settings must not change the output that we parse.
@@ -141,11 +141,12 @@ class Repository:
             raise Refused(f"{self.root} is on a detached HEAD. Check out a branch first.") from None
 
     def dirty(self, among: Collection[str] | None = None) -> list[str]:
-        """Files that differ from the last commit, tracked or not."""
+        """Files that differ from the last commit, tracked or not. Ignored ones count only if named in `among`."""
         if among is not None and not among:
             return []
         scope = among if among and len(among) <= _ARGUMENT_PATHS else ["."]
-        rows = self.paths("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *scope)
+        shown = ["--untracked-files=all", "--ignored" if among else "--ignored=no"]
+        rows = self.paths("status", "--porcelain", "-z", "--no-renames", *shown, "--", *scope)
         found = dict.fromkeys(row[3 + len(self.prefix) :] for row in rows if not row.endswith("/"))
         return [path for path in found if among is None or path in among]
 
@@ -172,7 +173,10 @@ class Repository:
     def commit(self, paths: Collection[str], message: str) -> None:
         """Commit these paths as they are in the work tree, and nothing else that is staged."""
         # Unlike `git add`, this heeds no ignore rule, and takes any number of paths at one speed.
-        self.run("update-index", "--add", "--remove", "-z", "--stdin", stdin=_joined(paths))
+        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_joined(paths))
+        if gone := {path for path in paths if not os.path.lexists(self.root / path)}:
+            # Git refuses a path that it has never committed and no longer has.
+            paths = set(paths) - (gone - set(self.staged()))
         (self.git_dir / "vaultkit-message").write_bytes(message.encode(errors="replace"))
         command = [
             "commit",
@@ -186,6 +190,25 @@ class Repository:
         if len(paths) <= _ARGUMENT_PATHS or self.prefix or set(self.staged()) - set(paths):
             command += ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]
         self.run(*command, stdin=_joined(paths), env={OWN_COMMIT: "1"}, settings=self.identity)
+
+    def commit_bytes(self, contents: Mapping[str, bytes | None], message: str) -> None:
+        """Commit these contents, whatever the work tree holds. Git's index is left for `unstage`."""
+        index = self.git_dir / f"vaultkit-index-{os.urandom(4).hex()}"
+        env = {"GIT_INDEX_FILE": str(index), OWN_COMMIT: "1"}
+        try:
+            self.run("read-tree", self.revision() or "--empty", env=env)
+            for path, data in contents.items():
+                if data is None:
+                    self.run("update-index", "--force-remove", "--", path, env=env)
+                else:
+                    blob = self.text("hash-object", "-w", "--stdin", f"--path={path}", stdin=data)
+                    self.run("update-index", "--add", "--cacheinfo", "100644", blob, self.prefix + path, env=env)
+            text = message.encode(errors="replace")
+            self.run(
+                "commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=text, env=env, settings=self.identity
+            )
+        finally:
+            index.unlink(missing_ok=True)
 
     def staged(self, **options: Any) -> list[str]:
         return self.paths("diff", "--cached", "--name-only", "--no-renames", "--relative", "-z", **options)

@@ -1,10 +1,12 @@
 """Change files and commit them, whole or not at all, one writer at a time.
 
 The journal is written before the first file and removed after the commit. Whoever finds one left behind
-asks git whether the commit happened, and if not, takes the files back.
+asks git whether the commit happened. If not, they take the files back; or, where all were written and a
+person has since built on them, finish the commit.
 """
 
 import contextlib
+import functools
 import json
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -13,7 +15,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from vaultkit.errors import Refused
+from vaultkit.errors import GitError, Refused
 from vaultkit.store import files
 from vaultkit.store.git import Repository
 from vaultkit.text.names import sha256
@@ -21,6 +23,8 @@ from vaultkit.text.names import sha256
 _LOCK_WAIT = 300
 # A git process that outlived its killed parent gets this long to finish.
 _ORPHAN_WAIT = 3
+# A lock on git's index that was taken this many seconds after our commit began is somebody else's.
+_OUR_LOCK_WITHIN = 120
 
 
 class Change(NamedTuple):
@@ -48,26 +52,37 @@ def locked(repository: Repository) -> Iterator[None]:
         lock.release()
 
 
-def transact(repository: Repository, changes: Mapping[str, Change], proof: str, commit: Callable[[], None]) -> None:
-    """Write the changes and call `commit`. `proof` is text that the commit's hash or message will hold."""
+def transact(
+    repository: Repository, changes: Mapping[str, Change], proof: str, commit: Callable[[], None], message: str = ""
+) -> None:
+    """Write the changes and call `commit`. `proof` is text that the commit's hash or message will hold.
+
+    Given the commit's `message`, recovery can finish the operation as well as take it back.
+    """
     record = {
         "root": str(repository.root),
         "prefix": repository.prefix,
         "head": repository.revision(),
         "proof": proof,
+        "message": message,
         "files": {path: _noted(change) for path, change in changes.items()},
     }
-    _await_git(repository)
+    if held := _await_git(repository):
+        raise _busy(held[0])
     files.replace(_file(repository), json.dumps(record).encode())
     written = []
+
+    def last_look(path: str) -> None:
+        if files.read(repository.root, path) != changes[path].old:
+            raise EditedMeanwhile(path)
+        written.append(path)
+
     try:
-        for path, (old, new, _) in changes.items():
-            if old == new:
-                continue
-            if files.read(repository.root, path) != old:
-                raise EditedMeanwhile(path)
-            written.append(path)
-            files.replace(files.place(repository.root, path), new)
+        # The log goes last, so that it never tells of an operation that cannot be finished.
+        for path, (old, new, _) in sorted(changes.items(), key=lambda item: item[1].shape == "log"):
+            if old != new:
+                files.replace(files.place(repository.root, path), new, functools.partial(last_look, path))
+        _file(repository).touch()
         commit()
     except BaseException:
         _settle(repository, record, written)
@@ -82,10 +97,38 @@ def recover(repository: Repository) -> None:
     record = json.loads(_file(repository).read_bytes())
     if record["prefix"] != repository.prefix:  # another vault in the same repository
         repository = Repository(Path(record["root"]), repository.git_dir, record["prefix"])
-    _await_git(repository)
-    for lock in _git_locks(repository):
-        lock.unlink(missing_ok=True)
+    for lock in _await_git(repository):
+        with contextlib.suppress(FileNotFoundError):
+            if (
+                lock.name == "index.lock"
+                and lock.stat().st_mtime > _file(repository).stat().st_mtime + _OUR_LOCK_WITHIN
+            ):
+                raise _busy(lock)
+            lock.unlink()
+    if record["message"] and record["head"] == repository.revision() and (planned := _built_on(repository, record)):
+        with contextlib.suppress(GitError):  # Refused by a hook: then it is taken back after all.
+            repository.commit_bytes(planned, record["message"])
     _settle(repository, record, list(record["files"]))
+
+
+def _built_on(repository: Repository, record: dict[str, Any]) -> dict[str, bytes | None]:
+    """The planned bytes, if every file holds its change and a person has edited one since. Otherwise nothing."""
+    from vaultkit.text.merge import merge
+
+    planned: dict[str, bytes | None] = {}
+    edited = False
+    for path, noted in record["files"].items():
+        if not noted:
+            return {}
+        now = planned[path] = files.read(repository.root, path)
+        if _hash(now) != noted["hash"]:
+            text, old, new = _text(now), noted["old"], noted["new"]
+            if text in (None, old) or new is None or not noted["shape"]:
+                return {}
+            if old is not None and merge(old, text or "", new, noted["shape"], keep_both=False).text != text:
+                return {}
+            planned[path], edited = new.encode(errors="surrogateescape"), True
+    return planned if edited else {}
 
 
 def _settle(repository: Repository, record: dict[str, Any], written: list[str]) -> None:
@@ -95,9 +138,12 @@ def _settle(repository: Repository, record: dict[str, Any], written: list[str]) 
         for path in written:
             if noted := record["files"][path]:
                 _take_back(repository.root, path, noted)
-    if not (repository.git_dir / "index.lock").exists():
+    if _git_locks(repository):
+        # Git itself was killed, or is busy. The files are settled; the next write sees to the locks and the index.
+        files.replace(_file(repository), json.dumps({**record, "files": dict.fromkeys(record["files"])}).encode())
+    else:
         repository.unstage(record["files"])
-    _file(repository).unlink()
+        _file(repository).unlink()
 
 
 def _noted(change: Change) -> dict[str, str | None] | None:
@@ -106,8 +152,8 @@ def _noted(change: Change) -> dict[str, str | None] | None:
         return None
     return {
         "old": _text(old),
-        "new": _text(new) if old is not None else None,  # A new file can be 100 MB; its hash will do.
-        "hash": None if new is None else sha256(new),
+        "new": _text(new) if shape else None,  # A raw file can be 100 MB; its hash will do.
+        "hash": _hash(new),
         "shape": shape,
     }
 
@@ -116,7 +162,7 @@ def _take_back(root: Path, path: str, noted: dict[str, Any]) -> None:
     file = files.place(root, path)
     file.with_name(files.SCRATCH).unlink(missing_ok=True)
     now, old = files.read(root, path), noted["old"]
-    if (None if now is None else sha256(now)) == noted["hash"]:
+    if _hash(now) == noted["hash"]:
         files.replace(file, None if old is None else old.encode(errors="surrogateescape"))
     elif now is not None and None not in (old, noted["new"]) and _text(now) != old and noted["shape"]:
         # Edited by hand since the crash: take out our change, and keep theirs.
@@ -124,6 +170,10 @@ def _take_back(root: Path, path: str, noted: dict[str, Any]) -> None:
 
         merged = merge(noted["new"], _text(now) or "", old, noted["shape"], keep_both=False)
         files.replace(file, merged.text.encode(errors="surrogateescape"))
+
+
+def _hash(data: bytes | None) -> str | None:
+    return None if data is None else sha256(data)
 
 
 def _text(data: bytes | None) -> str | None:
@@ -139,11 +189,16 @@ def _git_locks(repository: Repository) -> list[Path]:
     ]
 
 
-def _await_git(repository: Repository) -> None:
-    """Give a git command that someone else is running a moment to finish."""
+def _busy(lock: Path) -> Refused:
+    return Refused(f"Another git command holds {lock}. Let it finish, or delete that file if none is running.")
+
+
+def _await_git(repository: Repository) -> list[Path]:
+    """Give a git command that someone else is running a moment to finish. Returns the locks that remain."""
     deadline = time.monotonic() + _ORPHAN_WAIT
-    while _git_locks(repository) and time.monotonic() < deadline:
+    while (held := _git_locks(repository)) and time.monotonic() < deadline:
         time.sleep(0.05)
+    return held
 
 
 def _folder(repository: Repository) -> Path:

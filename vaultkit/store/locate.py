@@ -45,7 +45,7 @@ def intended(vault: str | Path | None, folder: Path | None = None) -> Path:
         return around
     project, bound = project_of(folder), _bindings()
     if str(project) in bound["vaults"]:
-        return Path(bound["vaults"][str(project)])
+        return config.home() / bound["vaults"][str(project)]
     inherited = _named_after(folder, bound["owners"])
     return inherited if inherited.is_dir() else _named_after(project, bound["owners"])
 
@@ -77,15 +77,17 @@ def is_projects_own(vault: Path) -> bool:
     return vault == _named_after(project_of(Path.cwd().resolve()), _bindings()["owners"])
 
 
-def bind(vault: Path) -> None:
-    """Make `vault` the current project's vault."""
+def bind(vault: Path, chosen: bool = True) -> None:
+    """Make `vault` the current project's vault. Its own, unless `chosen`, only has its name reserved."""
     from filelock import FileLock
 
     project = project_of(Path.cwd().resolve())
     config.home().mkdir(parents=True, exist_ok=True)
     with FileLock(config.home() / ".projects.lock"):
         bound = _bindings()
-        bound["vaults"][str(project)] = str(vault)
+        if chosen:
+            # By name where it lies in the home, so that the home can move.
+            bound["vaults"][str(project)] = vault.name if vault.parent == config.home() else str(vault)
         if is_projects_own(vault):
             bound["owners"][vault.name] = str(project)
         files.replace(config.home() / "projects.json", json.dumps(bound, indent=1, sort_keys=True).encode())
