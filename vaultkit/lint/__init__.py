@@ -60,7 +60,7 @@ def lint(
 
 def select(findings: list[Finding], given: str) -> Finding:
     """The one finding with this ID, or with an ID that starts so."""
-    matches = [finding for finding in findings if finding.id.upper().startswith(given.upper())]
+    matches = [finding for finding in findings if given and finding.id.upper().startswith(given.upper())]
     if len(matches) > 1:
         raise NotFound(
             f"`{given}` starts {len(matches)} IDs, such as {matches[0].id} and {matches[1].id}. Give more of it."

@@ -1,12 +1,15 @@
 """BROKEN-LINK: a link that Obsidian would not open, or would not open as meant."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 from vaultkit.lint.finding import Finding, Scope, found
-from vaultkit.text.names import fold, last_name, page_name
+from vaultkit.text import inline
+from vaultkit.text.names import fold, last_name, loose, page_name
 from vaultkit.text.records import Link
 from vaultkit.wiki.resolver import has_fragment
+from vaultkit.wiki.snapshot import Snapshot
 
 NAME = "BROKEN-LINK"
 # Looking for a near spelling reads every page's name, so only so many links get one.
@@ -28,12 +31,12 @@ def check(scope: Scope) -> Iterator[Finding]:
                 yield from _doubts(scope, page.path, link, matches)
                 continue
             target, fix, hint = certain(link.target), None, None
-            if target:
+            if target and page.is_readable:
                 fix = f"point it at {page_name(target)}"
             else:
                 if link.target not in near and len(near) < _NEAR_SPELLINGS:
-                    near[link.target] = snapshot.closest(link.target, 75 if scope.before else 88)
-                target = near.get(link.target)
+                    near[link.target] = near_spelling(snapshot, link.target, 75 if scope.before else 88)
+                target = target or near.get(link.target)
                 hint = target and f"The closest page is {page_name(target)}."
             message = f"the link to `{link.target}` leads nowhere"
             yield found(NAME, "error", page.path, link.line, link.target, message, fix=fix, hint=hint, target=target)
@@ -45,19 +48,41 @@ def certain_target(scope: Scope, target: str) -> str | None:
     if ".." in target.split("/") and scope.before:
         return None
     moved = {scope.moved(old) for old in scope.renames if ("/" + fold(page_name(old))).endswith(written)}
-    pages = [path for path in moved if path in snapshot.paths] or snapshot.named(target)
+    pages = [path for path in moved if path in snapshot.paths] or _named(snapshot, page_name(target))
     if not pages and "/" in target:
         folder = written.rpartition("/")[0]
-        pages = [p for p in snapshot.named(last_name(target)) if fold(p).rpartition("/")[0].endswith(folder[1:])]
+        pages = [p for p in _named(snapshot, last_name(target)) if fold(p).rpartition("/")[0].endswith(folder[1:])]
     return pages[0] if len(pages) == 1 else None
+
+
+def near_spelling(snapshot: Snapshot, target: str, cutoff: int = 88) -> str | None:
+    """The page that a name may be a slip for. A name with another number is another thing."""
+    path = snapshot.closest(target, cutoff)
+    return path if path and _numbers(last_name(path)) == _numbers(last_name(target)) else None
+
+
+def _named(snapshot: Snapshot, name: str) -> list[str]:
+    """Names are looked up without their punctuation, which must not turn `1.2` into `12`."""
+    numbers = _numbers(name)
+    pages = map(snapshot.page, snapshot.named(name))
+    return [page.path for page in pages if numbers in map(_numbers, (page.title, last_name(page.path), *page.aliases))]
+
+
+def _numbers(name: str) -> list[str]:
+    return re.findall(r"\d+(?:[a-z]\b)?", fold(name))
 
 
 def _doubts(scope: Scope, origin: str, link: Link, matches: list[str]) -> Iterator[Finding]:
     target = matches[0]
     if len(matches) > 1:
-        message = f"`{link.target}` fits {len(matches)} files equally well: {', '.join(matches[:3])}"
+        message = f"`{link.target}` opens {target}, but also fits {', '.join(matches[1:4])}"
         yield found(NAME, "warn", origin, link.line, link.target, message, hint="Write the full path.")
-    elif scope.snapshot.is_page(target) and not has_fragment(scope.snapshot.page(target), link.fragment):
+    elif scope.snapshot.is_page(target):
+        page = scope.snapshot.page(target)
+        if not page.is_readable or has_fragment(page, link.fragment):
+            return
+        meant = (heading for heading in page.headings if loose(inline.plain(heading)) == loose(link.fragment))
+        hint = next((f"The heading is `{inline.plain(heading)}`." for heading in meant), None)
         what = "block" if link.fragment.startswith("^") else "heading"
         message = f"{page_name(target)} has no {what} `{link.fragment}`"
-        yield found(NAME, "warn", origin, link.line, f"{link.target}#{link.fragment}", message)
+        yield found(NAME, "warn", origin, link.line, f"{link.target}#{link.fragment}", message, hint=hint)

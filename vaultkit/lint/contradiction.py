@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.text import inline
 from vaultkit.text.assertions import Assertion, assertion
 from vaultkit.text.claims import identity
 from vaultkit.text.names import page_name, shorten
@@ -34,18 +35,28 @@ def check(scope: Scope) -> Iterator[Finding]:
             else:
                 message = f"two machines changed the same text: {shorten(words, 160)}"
                 hint = "Keep what is right and delete the callout."
-            yield found(NAME, "warn", page.path, line, shorten(f"{words} / {against}", 400), message, hint=hint)
+            # Links count as they read, so that repairing one leaves the ID as it is.
+            subject = shorten(f"{inline.plain(words)} / {inline.plain(against)}", 400)
+            yield found(NAME, "warn", page.path, line, subject, message, hint=hint)
         yield from _two_values(scope, page)
     yield from _near_misses(scope)
 
 
 def _two_values(scope: Scope, page: Page) -> Iterator[Finding]:
     for rel in scope.snapshot.schema.rules.single_valued:
-        links = [link for link in page.links if link.rel == rel]
+        links = [link for link in page.links if link.rel.lower() == rel.lower()]
         values = {page_name(scope.snapshot.target(link, page.path) or link.target) for link in links}
         if len(values) > 1:
             message = f"`{rel}` may have one value, and has {len(values)}: {', '.join(sorted(values))}"
             yield found(NAME, "warn", page.path, links[-1].line, rel, message)
+
+
+def _stands_alone(scope: Scope, item: Item, said: Assertion) -> bool:
+    """Whether a claim says what it is about. Two words do so only if the first is a page's name."""
+    length = len(said.frame.split())
+    if length < 2 or _NO_SUBJECT.match(item.words):
+        return False
+    return length > 2 or bool(scope.snapshot.named(inline.plain(item.words).removeprefix("The ").partition(" ")[0]))
 
 
 def _near_misses(scope: Scope) -> Iterator[Finding]:
@@ -58,8 +69,7 @@ def _near_misses(scope: Scope) -> Iterator[Finding]:
             said = assertion(item.words)
             if item.superseded or not said.frame:
                 continue
-            general = said.frame.count(" ") >= 2 and not _NO_SUBJECT.match(item.words)
-            bucket = buckets["" if general else page.path, said.frame]
+            bucket = buckets["" if _stands_alone(scope, item, said) else page.path, said.frame]
             bucket.setdefault((said.figures, said.negated), _Said(page, item, said))
     for bucket in buckets.values():
         for one, other in itertools.combinations(bucket.values(), 2) if len(bucket) <= _SERIES else ():
@@ -68,7 +78,7 @@ def _near_misses(scope: Scope) -> Iterator[Finding]:
                 where = "" if one.page is other.page else f" (in {one.page.name})"
                 quoted = (f'"{shorten(said.item.words, 100)}"' for said in (other, one))
                 message = f"{' and '.join(quoted)}{where} differ in {difference}"
-                subject = " / ".join(sorted((one.item.words, other.item.words)))
+                subject = " / ".join(sorted(inline.plain(said.item.words) for said in (one, other)))
                 hint = "Confirm it with a claim that `contradicts` or `supersedes`, or dismiss it."
                 yield found(
                     NAME,

@@ -32,5 +32,5 @@ def check(scope: Scope) -> Iterator[Finding]:
                 message = f"the index lists `{link.target}`, and there is no such page"
                 yield found(NAME, "error", path, line.number, link.target, message, fix=fix, target=target)
     for page in scope.pages:
-        if page.path not in listed:
+        if page.path not in listed and not page.is_folder_index:
             yield found(NAME, "error", page.path, None, "", "the page is not in the index", fix="add its line")

@@ -18,5 +18,6 @@ def check(scope: Scope) -> Iterator[Finding]:
         if (target := snapshot.target(link, page.path)) != page.path
     }
     for page in scope.pages:
-        if page.path not in linked and snapshot.layout.kind(page) not in _EXEMPT and page.status != "retired":
+        exempt = snapshot.layout.kind(page) in _EXEMPT or page.status == "retired" or page.is_folder_index
+        if page.path not in linked and not exempt:
             yield found("ORPHAN", "info", page.path, None, "", "no page links here")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vaultkit.lint.finding import Finding, Scope, found
 from vaultkit.lint.uncited_claim import is_cited
-from vaultkit.text import frontmatter
+from vaultkit.text import frontmatter, inline
 from vaultkit.text.names import counted, fold, page_name, shorten
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Page
@@ -18,7 +18,8 @@ NAME = "RULE-DRIFT"
 
 def check(scope: Scope) -> Iterator[Finding]:
     for page in scope.pages:
-        for line, subject, message in _breaches(scope.snapshot, page):
+        # A page that was not read is SCHEMA-DRIFT's to report; nothing is known of its fields.
+        for line, subject, message in _breaches(scope.snapshot, page) if page.is_readable or page.fields else ():
             yield found(NAME, "info", page.path, line, subject, message)
     yield from _later_rules(scope)
 
@@ -42,7 +43,7 @@ def _breaches(snapshot: Snapshot, page: Page) -> Iterator[tuple[int | None, str,
             if not is_cited(snapshot, page, item):
                 yield (
                     item.line,
-                    f"cite {item.words}",
+                    f"cite {inline.plain(item.words)}",
                     f'a hard rule requires a source for "{shorten(item.words, 80)}"',
                 )
     text = snapshot.text(page.path) if rules.forbid or rules.max_words else ""

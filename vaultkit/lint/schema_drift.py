@@ -21,8 +21,10 @@ def check(scope: Scope) -> Iterator[Finding]:
     allowed = {"kind": tuple(kinds), "entityType": schema.entity_types, "sourceType": schema.source_kinds}
     for page in scope.pages:
         for flaw in page.flaws:
-            fix = "put the links in quotes" if flaw.unquoted_link else None
+            fix = "put the links in quotes" if flaw.unquoted_link and page.is_readable else None
             yield found(NAME, "warn", page.path, flaw.line, flaw.key, flaw.message, fix=fix)
+        if page.is_folder_index:
+            continue
         for key, names in allowed.items():
             value = _value(page, key).lower()
             if value and names and value not in names:

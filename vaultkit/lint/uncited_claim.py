@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.text import inline
 from vaultkit.text.names import shorten
 from vaultkit.text.quotes import quote_of
 from vaultkit.text.records import Anchor
@@ -27,7 +28,7 @@ def check(scope: Scope) -> Iterator[Finding]:
             for item in snapshot.schema.claims(page):
                 if item.words and not is_cited(snapshot, page, item):
                     message = f'"{shorten(item.words, 100)}" cites no source'
-                    yield found(NAME, "info", page.path, item.line, item.words, message)
+                    yield found(NAME, "info", page.path, item.line, inline.plain(item.words), message)
         for anchor, linked in _new_anchors(scope, page):
             if sources := [source for source in linked if source]:
                 by_source[sources[0].path].append((page, anchor, sources))

@@ -2,11 +2,15 @@
 
 import re
 
+from vaultkit.text.inline import ANCHOR, WIKILINK
 from vaultkit.text.terms import is_stop_word
 
 _CAPITAL = "A-ZÀ-ÖØ-ÞА-ЯЁ"
 _WORD = rf"[{_CAPITAL}][^\W_]+"
-_RUN = re.compile(rf"{_WORD}+(?: {_WORD}+)*+(?![-/_]|\.\w)")
+_RUN = re.compile(rf"{_WORD}+(?: (?:of (?:the )?|v[ao]n |de )?{_WORD}+)*+(?![-/_]|\.\w)")
+# What is linked has a home already, and code and quotations are not the page's own words.
+_NOT_PROSE = re.compile(rf"{ANCHOR}|{WIKILINK}|\[[^\[\]]{{0,1000}}+\]\([^()\n]*+\)|`[^`\n]++`")
+_WRAP = re.compile(r"(?<=\w)\r?\n[ \t]*(?=\w)")
 _CALENDAR = frozenset(
     """january february march april may june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday""".split()
@@ -16,6 +20,7 @@ _CALENDAR = frozenset(
 def proper_names(prose: str, language: str) -> set[str]:
     """Capitalised phrases, except where grammar alone explains the capitals."""
     names = set()
+    prose = _WRAP.sub(" ", _NOT_PROSE.sub(" | ", prose))
     for found in _RUN.finditer(prose):
         before = prose[max(0, found.start() - 4) : found.start()]
         if before and (before[-1].isalnum() or before[-1] in "/.@#-_"):
@@ -24,7 +29,7 @@ def proper_names(prose: str, language: str) -> set[str]:
         opens_sentence = not before.rstrip(" *")[-1:].isalpha() and not before.endswith(", ")
         while words and is_stop_word(words[0].lower(), language):
             words, opens_sentence = words[1:], False
-        if not words or len(words) > 4 or any(word.lower() in _CALENDAR for word in words):
+        if not words or len(words) > 5 or any(word.lower() in _CALENDAR for word in words):
             continue
         name = " ".join(words)
         lone_name = not opens_sentence and len(name) > 3 and name.lower() not in prose

@@ -69,6 +69,16 @@ class Page(NamedTuple):
         return self.field("status").lower()
 
     @property
+    def is_readable(self) -> bool:
+        """False if the file as a whole is at fault: too large, out of reach or not UTF-8."""
+        return all(flaw.key for flaw in self.flaws)
+
+    @property
+    def is_folder_index(self) -> bool:
+        """A folder's own `index.md`, unlike a concept that happens to be called Index."""
+        return last_name(self.path) == "index" and self.declared_kind in ("", "index")
+
+    @property
     def aliases(self) -> list[str]:
         return as_list(self.fields.get("aliases"))
 

@@ -56,7 +56,7 @@ def parse(path: str, data: bytes) -> tuple[Page, list[Passage]]:
         block_ids=tuple(_BLOCK_ID.findall(text, front.body_start)),
         items=tuple(items),
         disputes=tuple(disputes),
-        flaws=tuple(_flaws(data, text, front)),
+        flaws=tuple(file_flaws(data, front)),
         mentions=tuple(proper_names(prose, language_of(prose))),
         lead=_lead(text, found),
     )
@@ -125,10 +125,11 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
 
 
-def _flaws(data: bytes, text: str, front: frontmatter.Frontmatter) -> Iterator[Flaw]:
-    if "\ufffd" in text and text.encode() != data:
-        line = text.count("\n", 0, text.index("\ufffd")) + 1
-        yield Flaw(line, "", "the page is not UTF-8 text; save it as UTF-8")
+def file_flaws(data: bytes, front: frontmatter.Frontmatter) -> Iterator[Flaw]:
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        yield Flaw(data.count(b"\n", 0, error.start) + 1, "", "the file is not UTF-8 text; save it as UTF-8")
     for line, key, reason in front.flaws:
         message = f"frontmatter key `{key}` {reason}" if key else f"the frontmatter {reason}"
         yield Flaw(line, key or "frontmatter", message, reason == frontmatter.UNQUOTED)

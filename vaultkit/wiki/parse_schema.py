@@ -12,6 +12,7 @@ from vaultkit.text.blocks import Block, blocks
 from vaultkit.text.sections import heading_key, under_headings
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Flaw
+from vaultkit.wiki.parse import file_flaws
 from vaultkit.wiki.schema import Rules, Schema
 
 
@@ -20,7 +21,7 @@ def parse_schema(data: bytes) -> Schema:
         return Schema(flaws=(Flaw(1, "", "the file is larger than the limit of 5 MB, and was not read"),))
     text = data.decode(errors="replace")
     front = frontmatter.read(text)
-    flaws = [Flaw(line, key, f"frontmatter `{key}` {reason}") for line, key, reason in front.flaws]
+    flaws = list(file_flaws(data, front))
     outline = list(under_headings(blocks(text, front.body_start)))
 
     def section(name: str, *kinds: str) -> list[Block]:
@@ -96,7 +97,7 @@ def _rule(name: str, value: Any) -> Any:
     if name in ("require", "values"):
         if not isinstance(value, dict):
             raise ValueError("must map each name to a list")
-        return {key: as_list(items) for key, items in value.items()}
+        return {key.lower() if name == "require" else key: as_list(items) for key, items in value.items()}
     if name in ("forbid", "single_valued", "claim_headings"):
         if isinstance(value, dict):
             raise ValueError("must be a list")
