@@ -75,10 +75,13 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except VaultkitError as error:
         code = _fail(flags, error.exit_code, error.code, error.message, error.problems)
     except click.ClickException as error:
+        hint = _hint(error.option_name) if isinstance(error, click.NoSuchOption) else ""
         if "--json" in flags:
-            _fail(flags, 2, "usage", error.format_message())
+            _fail(flags, 2, "usage", f"{error.format_message()} {hint}".strip())
         else:
             error.show()
+            if hint:
+                echo(hint, err=True)
         code = 2
     except click.Abort:
         code = _fail(flags, 1, "interrupted", "Stopped.")
@@ -92,6 +95,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         else:
             code = _fail(flags, 3, "bug", f"vaultkit has a bug: {error!r}. Run it again with --debug, and report it.")
     sys.exit(code or 0)
+
+
+def _hint(option: str) -> str:
+    if option in ("--vault", "--global", "--json"):
+        return "Where a command takes it, it goes after the command's name."
+    return "" if option.startswith("--") else "Text that starts with a hyphen goes last, after `--`."
 
 
 def _fail(flags: list[str], exit_code: int, code: str, message: str, problems: Sequence[Problem] = ()) -> int:

@@ -38,6 +38,8 @@ def reads(callback: Callback) -> Callback:
     @common
     @functools.wraps(callback)
     def wrapper(*, vault: str | None, is_global: bool, **others: Any) -> Any:
+        if vault == "":  # An unset shell variable must not send a write to another vault.
+            raise click.UsageError("--vault is empty. Give it a folder, or leave it out.")
         if is_global and vault:
             raise click.UsageError("Give --vault or --global, not both.")
         return callback(vault=ops.global_vault() if is_global else vault, **others)
@@ -92,4 +94,6 @@ def complete_page(ctx: click.Context, _: click.Parameter, begun: str) -> list[st
         names = [entry.page for entry in ops.list_pages(vault=vault).pages]
     except VaultkitError:
         return []
-    return [form for name in names for form in {name, name.removeprefix("wiki/")} if form.startswith(begun)]
+    return [
+        form for name in names for form in dict.fromkeys([name, name.removeprefix("wiki/")]) if form.startswith(begun)
+    ]

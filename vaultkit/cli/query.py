@@ -6,7 +6,7 @@ import click
 
 from vaultkit import ops
 from vaultkit.cli.options import examples, reads
-from vaultkit.cli.output import emit, wants_json
+from vaultkit.cli.output import emit, printed
 from vaultkit.search.reply import as_markdown
 
 
@@ -27,7 +27,7 @@ def query(
         budget=budget,
         index_only=index_only,
         all_vaults=all_vaults,
-        as_json=wants_json(),
+        render=lambda result: printed(result, as_markdown),
         vault=vault,
     )
     emit(result, as_markdown)

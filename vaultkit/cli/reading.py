@@ -6,7 +6,8 @@ import click
 
 from vaultkit import ops
 from vaultkit.cli.options import complete_page, examples, reads
-from vaultkit.cli.output import emit, progress
+from vaultkit.cli.output import emit, progress, wants_json
+from vaultkit.errors import VaultkitError
 from vaultkit.report import results
 
 
@@ -48,6 +49,7 @@ def open_page(page: str | None, only_print: bool, vault: Path | None) -> None:
     Obsidian must have opened the vault's folder once before.
     """
     url = ops.obsidian_url(page, vault=vault)
-    emit({"url": url}, lambda _: url)
-    if not only_print:
-        click.launch(url)
+    if not only_print and click.launch(url):
+        raise VaultkitError(f"Nothing on this machine opens {url}. Install Obsidian, or use `vaultkit show`.")
+    shown = vars(ops.show(page, vault=vault)) if page and wants_json() else {}
+    emit({**shown, "url": url}, lambda _: url)

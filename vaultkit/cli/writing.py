@@ -6,7 +6,8 @@ import click
 
 from vaultkit import ops
 from vaultkit.cli.options import INPUT_FILE, examples, input_bytes, reads, writes
-from vaultkit.cli.output import emit
+from vaultkit.cli.output import emit, progress
+from vaultkit.errors import VaultkitError
 from vaultkit.report import results
 
 
@@ -55,11 +56,29 @@ def ingest(
         raise click.UsageError("Standard input can hold the source or the changeset, not both.")
     given: list[str | bytes] = [input_bytes(source) if source == "-" else source for source in sources]
     changeset = input_bytes(changes) if changes else None
-    operations = [
-        ops.ingest(source, changes=changeset, title=title, redact=redact, vault=vault, options=options)
-        for source in given or [(text or "").encode(errors="replace")]
-    ]
+    operations: list[ops.WriteResult] = []
+    with progress("Ingesting", least=3) as report:
+        # Bytes of --text that are not UTF-8 stay that way, for the reader to refuse.
+        for source in given or [(text or "").encode(errors="surrogatepass")]:
+            try:
+                done = ops.ingest(source, changes=changeset, title=title, redact=redact, vault=vault, options=options)
+            except VaultkitError as error:
+                if count == 1:
+                    raise
+                message = _stopped(sources, operations, error.message)
+                raise type(error)(message, error.problems) from error
+            operations.append(done)
+            if report:
+                report(len(operations), count)
     emit({"operations": operations}, lambda _: "\n".join(map(results.write, operations)))
+
+
+def _stopped(sources: tuple[str, ...], operations: "list[ops.WriteResult]", reason: str) -> str:
+    """Each source is its own commit, so a failure must say what is already in."""
+    filed = [name for name, done in zip(sources, operations, strict=False) if done.commit]
+    groups = {"Already filed": filed, "Not tried": sources[len(operations) + 1 :]}
+    before = "".join(f"{label}: {results.some(names)}.\n" for label, names in groups.items() if names)
+    return f"{before}Stopped at {sources[len(operations)]}: {reason}"
 
 
 @click.command(epilog=examples("apply answer.json", "apply - --dry-run < changes.json"))

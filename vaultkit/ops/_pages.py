@@ -84,12 +84,9 @@ def _path(snapshot: Snapshot, name: str) -> str:
 
 def _view(snapshot: Snapshot, name: str) -> PageView:
     path = _path(snapshot, name)
-    if not snapshot.is_page(path):
-        return PageView(page_name(path), snapshot.text(path), [], [])
-    text = snapshot.text(path)
-    if len(text) > config.MAX_PAGE_BYTES:
-        raise Refused(f"{path} is larger than the limit of 5 MB for a page.")
+    if snapshot.is_page(path) and (snapshot.root / path).stat().st_size > config.MAX_PAGE_BYTES:
+        raise Refused(f"{path} is larger than the limit of 5 MB for a page. Split it, or open it in an editor.")
     links, backlinks = (
         list(map(page_name, paths)) for paths in (snapshot.linked_pages(path), snapshot.backlinks(path))
     )
-    return PageView(page_name(path), text.removeprefix(BOM), links, backlinks)
+    return PageView(page_name(path), snapshot.text(path).removeprefix(BOM), links, backlinks)

@@ -1,5 +1,6 @@
 """Asking the vault."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,9 +22,13 @@ def query(
     index_only: bool = False,
     all_vaults: bool = False,
     as_json: bool = False,
+    render: Callable[[QueryResult], str] | None = None,
     vault: str | Path | None = None,
 ) -> QueryResult:
-    """Ranked pages with cited passages. `budget` bounds the result as Markdown, or with `as_json`, as JSON."""
+    """Ranked pages with cited passages.
+
+    `budget` bounds the result as Markdown; with `as_json`, as JSON; or as the caller's own `render` prints it.
+    """
     if not text.strip():
         raise UsageError("The question is empty.")
     if len(text) > config.MAX_QUESTION_CHARS:
@@ -31,11 +36,12 @@ def query(
     if limit < 1 or budget < MIN_BUDGET:
         raise UsageError(f"The limit must be at least 1, and the budget at least {MIN_BUDGET} tokens.")
     if all_vaults:
-        results = {label: answer(root, text, limit, index_only) for label, root in locate.both(vault).items()}
+        roots = locate.both(None if vault == locate.global_vault() else vault)
+        results = {label: answer(root, text, limit, index_only) for label, root in roots.items()}
         result = _joined(results, limit)
     else:
         result = answer(locate.existing(vault), text, limit, index_only)
-    return reply.fit(result, budget, reply.as_json if as_json else reply.as_markdown)
+    return reply.fit(result, budget, render or (reply.as_json if as_json else reply.as_markdown))
 
 
 def _joined(results: dict[str, QueryResult], limit: int) -> QueryResult:

@@ -1,12 +1,13 @@
 """Answer a question from one vault: from the cache if there is one, or else from the index alone."""
 
 import contextlib
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from vaultkit.search import question, ranking
 from vaultkit.search.ranking import Candidate, Weights
-from vaultkit.search.reply import Hit, Passage, QueryResult
+from vaultkit.search.reply import Hit, Passage, QueryResult, gist
 from vaultkit.text.names import shorten
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest
@@ -16,17 +17,20 @@ _PASSAGES = 3
 
 
 def answer(root: Path, text: str, limit: int, index_only: bool) -> QueryResult:
-    note = "Answered from the index alone, as asked."
+    reason, remedy = "as asked", "Leave out --index-only for more."
     if not index_only:
         try:
             return with_cached_work_tree(root, lambda tree: search(tree, text, limit))
-        except NoCache as reason:
-            note = f"Answered from the index alone: {reason}. `vaultkit reindex` builds it."
+        except NoCache as why:
+            reason, remedy = f"since {why}", "`vaultkit reindex` builds it."
     cache = Cache(None)
     with contextlib.closing(cache.db):
         tree = WorkTree(root, cache)
-        _load_picks(tree, text, limit)
-        return replace(search(tree, text, limit), complete=False, note=note, unknown=())
+        unopened = _load_picks(tree, text, limit)
+        result = search(tree, text, limit)
+    basis = "the index" if any(path in tree.paths for path in tree.layout.indexes) else "file names"
+    note = f"Searched {basis} alone, {reason}. {remedy}"
+    return replace(result, more=unopened if result.hits else 0, complete=False, note=note, unknown=())
 
 
 def search(tree: WorkTree, text: str, limit: int, weights: Weights = Weights()) -> QueryResult:
@@ -37,8 +41,8 @@ def search(tree: WorkTree, text: str, limit: int, weights: Weights = Weights()) 
     return QueryResult(hits, [], more=len(ranked) - len(hits), unknown=unknown)
 
 
-def _load_picks(tree: WorkTree, text: str, limit: int) -> None:
-    """Fill an empty cache with the index, and with only those pages that the index picks."""
+def _load_picks(tree: WorkTree, text: str, limit: int) -> int:
+    """Fill an empty cache with the index and the pages that it picks. Returns the picks past the limit."""
     cache = tree.cache
     cache.begin_writing()
     # A folder of notes has no index, and there the file names stand in for one.
@@ -46,15 +50,20 @@ def _load_picks(tree: WorkTree, text: str, limit: int) -> None:
     for path, lines in (indexes or {"index.md": _listing(tree)}).items():
         cache.put(path, "index", 0, Digest(""))
         cache.put_index(path, lines)
-    terms = question.parse(text, cache, cache.measure())
-    forms = [form for term in terms if term.frequency for form in term.forms]
-    for path in dict(ranking.listed(tree, forms, limit)) if forms else ():
+    terms = question.parse(text, cache, cache.measure()._replace(documents=len(tree.page_paths)))
+    picks = ranking.picks(tree, terms, limit)
+    for path in picks[:limit]:
         cache.put(path, "page", 0, read_digest(str(tree.root), path, "page")[0])
     cache.finish_writing()
+    return len(picks[limit:])
 
 
 def _listing(tree: WorkTree) -> str:
     return "\n".join(f"[[{path}]]" for path in tree.page_paths)
+
+
+def _is_heading(text: str) -> bool:
+    return bool(re.fullmatch(r"#{1,6}(?:[ \t].*)?", text))
 
 
 def _hit(tree: WorkTree, candidate: Candidate) -> Hit:
@@ -63,12 +72,14 @@ def _hit(tree: WorkTree, candidate: Candidate) -> Hit:
     scored = []
     for score, text, place in candidate.passages:
         line, said = stored[text.id][place]
-        if line and not (said.startswith("#") and "\n" not in said):
+        if line and not _is_heading(said):
             scored.append(("> ✓ superseded by" in said, -score, Passage(said, line, text.path)))
     scored.sort(key=lambda each: each[:2])
     passages = [passage for _, score, passage in scored[:_PASSAGES] if score <= scored[0][1] / 2]
     if not passages and (own := tree.cache.text_of(page.path)):
-        opening = (p for p in tree.cache.passages(own.id) if p.line and not p.text.startswith("#"))
+        opening = (p for p in tree.cache.passages(own.id) if p.line and not _is_heading(p.text))
         passages = [Passage(p.text, p.line, page.path) for p in opening][:1]
+    # A passage that only repeats the summary stays where the hit would have no line to cite without it.
+    passages = [passage for passage in passages if gist(passage.text) != gist(page.summary)] or passages[:1]
     kind, summary = tree.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
     return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status)

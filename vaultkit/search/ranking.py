@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 from vaultkit.search.question import Term
 from vaultkit.text import inline
+from vaultkit.text.names import page_name
 from vaultkit.text.records import Link
 from vaultkit.wiki.cache import Statistics, Text
+from vaultkit.wiki.digest import searchable
 from vaultkit.wiki.worktree import WorkTree
 
 _CANDIDATES = 60
@@ -52,6 +54,8 @@ def rank(tree: WorkTree, terms: list[Term], limit: int, weights: Weights) -> lis
     wanted = max(_CANDIDATES, 3 * limit)
     candidates: dict[str, Candidate] = {}
     for path, line in listed(tree, forms, wanted // 3):
+        if not tree.cache.has(path):  # Without a cache on disk, only the index's picks were read.
+            continue
         candidate = candidates.setdefault(path, Candidate(path))
         candidate.offer("index", weights.index * sum(term.rarity for term in known if term.count(line)))
         candidate.matched.update(term for term in known if term.count(line))
@@ -73,13 +77,32 @@ def rank(tree: WorkTree, terms: list[Term], limit: int, weights: Weights) -> lis
     return sorted(ranked, key=_best_first)
 
 
+def picks(tree: WorkTree, terms: list[Term], limit: int) -> list[str]:
+    """The pages worth opening on the word of the index alone, best first. There may be more than `limit`."""
+    known = [term for term in terms if term.frequency]
+    forms = [form for term in known for form in term.forms]
+    worth: dict[str, float] = {}
+    for path, line in listed(tree, forms, max(_CANDIDATES, 3 * limit)) if forms else ():
+        worth[path] = max(worth.get(path, 0), sum(term.rarity for term in known if term.count(line)))
+    least = _FLOOR * max(worth.values(), default=0)
+    return sorted((path for path in worth if worth[path] >= least), key=lambda path: -worth[path])
+
+
 def listed(tree: WorkTree, forms: list[str], limit: int) -> list[tuple[str, str]]:
-    """The pages whose index lines match best, each with its line's terms."""
+    """The pages whose index lines match best, each with the terms that describe it.
+
+    A line describes the first page that it links to. Any other link on it has only its own words.
+    """
     found = []
     for index, line, terms in tree.cache.search_lines(forms, limit):
-        link = next((each for each in inline.scan(line) if isinstance(each, Link)), None)
-        if link and (path := tree.target(link, index)) and tree.is_page(path):
-            found.append((path, terms))
+        links = (each for each in inline.scan(line) if isinstance(each, Link))
+        pages = [(path, link) for link in links if (path := tree.target(link, index)) and tree.is_page(path)]
+        found += [(path, terms) for path, _ in pages[:1]]
+        for path, link in pages[1:]:
+            words = f"{page_name(path).rpartition('/')[2]} {link.label}"
+            own = f" {searchable(words, tree.cache.language(index))} "
+            if any(f" {form} " in own for form in forms):
+                found.append((path, own))
     return found
 
 

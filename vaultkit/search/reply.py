@@ -2,11 +2,14 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from vaultkit.text.names import counted, one_line, shorten
 from vaultkit.text.sentences import tokens
+
+_SHORT_NOTE = "Index only. A query after `vaultkit reindex` finds more."
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,10 @@ class Hit:
 
 @dataclass(frozen=True)
 class QueryResult:
-    """`skipped` names the pages that the budget left out, as far as it allows; `more` counts all left out."""
+    """`skipped` names the pages that the budget left out, as far as it allows.
+
+    `more` counts all the pages left out, and `cut` the passages that the hits shown lost, whole or in part.
+    """
 
     hits: list[Hit]
     skipped: list[str]
@@ -41,6 +47,12 @@ class QueryResult:
     more: int = 0
     unknown: tuple[str, ...] = ()
     note: str | None = None
+    cut: int = 0
+
+
+def gist(text: str) -> str:
+    """Text without its case, punctuation and markup, to tell whether it says anything new."""
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def as_json(result: QueryResult) -> str:
@@ -52,17 +64,22 @@ def as_markdown(result: QueryResult) -> str:
     for hit in result.hits:
         labels = ", ".join(filter(None, [hit.vault and f"{hit.vault} vault", hit.status]))
         lines = [f"## {one_line(hit.title)} [[{hit.page}]]" + f" ({labels})" * bool(labels)]
-        lines += [hit.summary] * bool(hit.summary)
+        if hit.summary and not any(f" {gist(hit.summary)} " in f" {gist(each.text)} " for each in hit.passages):
+            lines.append(hit.summary)
         for passage in hit.passages:
             place = f"L{passage.line}" if passage.file == f"{hit.page}.md" else f"{passage.file} L{passage.line}"
             lines.append(f"{place}: {passage.text}")
         parts.append("\n".join(lines))
-    notes = [] if result.hits or result.more else ["No match: nothing in the vault answers this."]
+    notes = []
+    if not result.hits and not result.more:
+        notes.append("No match: nothing in the vault answers this." if result.complete else "No match.")
     if result.unknown:
         notes.append(f"Not in the vault: {', '.join(result.unknown)}.")
-    if result.more:
+    if result.more or result.cut:
         names = f" ({', '.join(result.skipped)})" * bool(result.skipped)
-        notes.append(f"Left out: {counted(result.more, 'page')}{names}. Raise the budget or the limit for more.")
+        left = [counted(result.more, "page") + names] * bool(result.more)
+        left += [counted(result.cut, "passage")] * bool(result.cut)
+        notes.append(f"Left out: {', '.join(left)}. Raise the budget{' or the limit' * bool(result.more)} for more.")
     notes += [result.note] if result.note else []
     return "\n\n".join([*parts, *["\n".join(notes)] * bool(notes)])
 
@@ -72,11 +89,21 @@ def fit(whole: QueryResult, budget: int, render: Callable[[QueryResult], str]) -
 
     def having(hits: list[Hit], named: int = 3) -> QueryResult:
         left = [hit.page for hit in whole.hits[len(hits) :]]
-        return replace(whole, hits=hits, skipped=left[:named], more=whole.more + len(left), tokens=budget)
+        cut = sum(p not in hit.passages for hit, full in zip(hits, whole.hits, strict=False) for p in full.passages)
+        return replace(whole, hits=hits, skipped=left[:named], more=whole.more + len(left), cut=cut, tokens=budget)
 
     def fits(result: QueryResult) -> bool:
         return tokens(render(result) + "\n") <= budget
 
+    def measured(result: QueryResult) -> QueryResult:
+        # In JSON the count is part of what it counts, and a shorter number can lower it.
+        count = tokens(render(result) + "\n")
+        return replace(result, tokens=count) if count >= result.tokens else measured(replace(result, tokens=count))
+
+    if fits(everything := having(whole.hits)):
+        return measured(everything)
+    if whole.note and tokens(whole.note) > budget // 4:
+        whole = replace(whole, note=_SHORT_NOTE)
     hits: list[Hit] = []
     for hit in whole.hits:
         forms = [replace(hit, passages=hit.passages[:1])]
@@ -92,8 +119,7 @@ def fit(whole: QueryResult, budget: int, render: Callable[[QueryResult], str]) -
             if fuller != hit and fits(having([*hits[:n], fuller, *hits[n + 1 :]])):
                 hits[n] = fuller
     options = (having(hits, named) for named in (len(whole.hits), 3, 2, 1, 0))
-    result = next(filter(fits, options), None) or replace(having(hits, 0), unknown=())
-    return replace(result, tokens=tokens(render(result) + "\n"))
+    return measured(next(filter(fits, options), None) or replace(having(hits, 0), unknown=()))
 
 
 def _clipped(hit: Hit, length: int) -> Hit:

@@ -2,7 +2,6 @@
 
 import marshal
 import pickle
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -93,7 +92,7 @@ class Cache:
         file = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", (path, role, stamp, digest.hash)).lastrowid
         if digest.page:
             run("INSERT INTO pages VALUES (?, ?)", (file, digest.page))
-        self.db.executemany("INSERT INTO keys VALUES (?, ?)", [(key, file) for key in digest.keys])
+        self.db.executemany("REPLACE INTO keys VALUES (?, ?)", [(_storable(key), file) for key in digest.keys])
         for language, names, body, passages in digest.documents:
             row = run("INSERT INTO documents VALUES (NULL, ?, ?, ?)", (file, language, len(body))).lastrowid
             run("INSERT INTO passages VALUES (?, ?)", (row, passages))
@@ -105,9 +104,9 @@ class Cache:
 
         (file,) = self.db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchone()
         known = dict(self.db.execute("SELECT text, id FROM lines WHERE file = ?", (file,)))
-        lines = dict.fromkeys(line.strip() for line in visible(text).split("\n") if "[" in line)
+        lines = dict.fromkeys(line.strip() for line in visible(_storable(text)).split("\n") if "[" in line)
         language = language_of(text)
-        if language != self.fact(f"language of {path}"):
+        if language != self.language(path):
             self._drop_lines(list(known.values()))
             known = {}
         self._drop_lines([row for line, row in known.items() if line not in lines])
@@ -118,12 +117,18 @@ class Cache:
                 self.db.execute("INSERT INTO line_words (rowid, body) VALUES (?, ?)", (row, body))
         self.set_fact(f"language of {path}", language)
 
+    def language(self, index: str) -> str:
+        return str(self.fact(f"language of {index}") or "")
+
+    def has(self, path: str) -> bool:
+        return self.db.execute("SELECT 1 FROM files WHERE path = ?", (_storable(path),)).fetchone() is not None
+
     def drop(self, path: str) -> None:
         run = self.db.execute
         file, hashed = run("SELECT id, hash FROM files WHERE path = ?", (path,)).fetchone()
         page = self.page(path)
         keys = [f"bytes:{hashed}", *(page.keys() if page else ())]
-        self.db.executemany("DELETE FROM keys WHERE key = ? AND file = ?", [(key, file) for key in keys])
+        self.db.executemany("DELETE FROM keys WHERE key = ? AND file = ?", [(_storable(key), file) for key in keys])
         for row in run("SELECT id FROM documents WHERE file = ?", (file,)).fetchall():
             run("DELETE FROM words WHERE rowid = ?", row)
             run("DELETE FROM passages WHERE document = ?", row)
@@ -140,7 +145,7 @@ class Cache:
         rows = self.db.execute("SELECT count(*), sum(size), language FROM documents GROUP BY language").fetchall()
         count = sum(row[0] for row in rows)
         indexes = self.db.execute("SELECT path FROM files WHERE role = 'index' ORDER BY path").fetchall()
-        languages = [row[2] for row in sorted(rows, reverse=True)] + [self.fact(f"language of {p}") for (p,) in indexes]
+        languages = [row[2] for row in sorted(rows, reverse=True)] + [self.language(p) for (p,) in indexes]
         return Statistics(
             count, sum(row[1] for row in rows) / (count or 1), list(dict.fromkeys(languages)) or ["english"]
         )
@@ -150,11 +155,12 @@ class Cache:
         self.db.execute("COMMIT")
 
     def hash(self, path: str) -> str:
-        row = self.db.execute("SELECT hash FROM files WHERE path = ?", (path,)).fetchone()
+        row = self.db.execute("SELECT hash FROM files WHERE path = ?", (_storable(path),)).fetchone()
         return str(row[0]) if row else ""
 
     def page(self, path: str) -> Page | None:
-        row = self.db.execute("SELECT page FROM files JOIN pages ON file = id WHERE path = ?", (path,)).fetchone()
+        sql = "SELECT page FROM files JOIN pages ON file = id WHERE path = ?"
+        row = self.db.execute(sql, (_storable(path),)).fetchone()
         return _load(row[0]) if row else None
 
     def pages(self) -> Iterator[Page]:
@@ -162,7 +168,7 @@ class Cache:
 
     def lookup(self, key: str) -> list[str]:
         sql = "SELECT path FROM keys JOIN files ON file = id WHERE key = ? ORDER BY path"
-        return [path for (path,) in self.db.execute(sql, (re.sub("[\ud800-\udfff]", "?", key),))]
+        return [path for (path,) in self.db.execute(sql, (_storable(key),))]
 
     def names(self) -> list[tuple[str, str]]:
         sql = "SELECT substr(key, 6), path FROM keys JOIN files ON file = id WHERE key > 'name:' AND key < 'name;'"
@@ -200,6 +206,11 @@ class Cache:
     def passages(self, document: int) -> list[Passage]:
         (stored,) = self.db.execute("SELECT passages FROM passages WHERE document = ?", (document,)).fetchone()
         return [Passage(*passage) for passage in marshal.loads(stored)]
+
+
+def _storable(text: str) -> str:
+    """SQLite refuses lone surrogates, which come from file names that are not UTF-8 and from JSON escapes."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _any_of(terms: Sequence[str]) -> str:

@@ -185,14 +185,14 @@ def with_work_tree(
 
 def with_cached_work_tree(root: Path, use: Callable[[WorkTree], T]) -> T:
     """Like `with_work_tree`, but raises `NoCache` where that would build one."""
-    if not _file(root).exists():
+    if not os.path.exists(_file(root)):
         raise NoCache("there is no search cache yet")
     try:
         cache = Cache(_file(root), wait=5)
-        if not cache.is_built():
-            cache.db.close()
-            raise NoCache("the search cache is not built yet")
-        return _use(root, cache, use, None)
+        with contextlib.closing(cache.db):
+            if not cache.is_built():
+                raise NoCache("the search cache is not built yet")
+            return _use(root, cache, use, None)
     except sqlite3.DatabaseError as error:
         raise NoCache(f"the search cache cannot be used ({error})") from None
 
