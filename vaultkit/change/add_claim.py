@@ -4,7 +4,7 @@ import contextlib
 import re
 from typing import NamedTuple
 
-from vaultkit.change import properties
+from vaultkit.change import properties, relations
 from vaultkit.change.changeset import Claim
 from vaultkit.change.plan import Plan
 from vaultkit.errors import Problem, Refused
@@ -35,7 +35,7 @@ def add(plan: Plan, path: str, claim: Claim) -> None:
     elif claim.contradicts:
         editor.contradict(claim.contradicts)
     elif not editor.cite_bullet() and not editor.cite_marks():
-        editor.add_bullet([citation])
+        editor.add_bullet(editor.words, [citation])
     if plan.read(path) == before:
         return
     # An anchor that the parser cannot see is one that the gate cannot check.
@@ -97,13 +97,15 @@ class _Editor:
     def own_bullet(self) -> _Bullet | None:
         return next((bullet for bullet in self.bullets() if self.is_ours(bullet.claim.words)), None)
 
-    def add_bullet(self, citations: list[Citation]) -> None:
+    def add_bullet(self, words: str, citations: list[Citation]) -> None:
         usual = CLAIM_HEADINGS.union(self.plan.schema.rules.claim_headings)
         default = "Key claims" if self.plan.layout.is_source(self.plan.page(self.path)) else "Claims"
         heading = inline.as_literal(one_line(self.heading).lstrip("# ")) if self.heading else default
-        line = f"- {self.words}{claims.spell_citations(citations)}\n"
+        line = f"- {words}{claims.spell_citations(citations)}\n"
         also = () if self.heading else usual
-        self.plan.edit(self.path, lambda text: sections.add_item(text, line, heading, also, before="Related"))
+        keys = map(sections.heading_key, self.plan.page(self.path).headings)
+        related = next((key for key in keys if key in relations.HEADINGS), "")
+        self.plan.edit(self.path, lambda text: sections.add_item(text, line, heading, also, before=related))
 
     def cite_bullet(self) -> bool:
         bullet = self.own_bullet()
@@ -123,7 +125,14 @@ class _Editor:
 
     def contradict(self, part: str) -> None:
         has_bullet = self.cite_bullet()
-        target, _ = self._target(part)
+        target, within = self._target(part)
+        other, own = claims.identity((within or target.claim).words), self.own_bullet()
+        if own and any(claims.identity(mark.words) == other for mark in own.claim.marks):
+            return  # The dispute is marked already, from the other side.
+        if within:
+            # A mark cannot carry a mark, so the claim that lives in it gets a bullet.
+            self.add_bullet(within.words, claims.mark_citations(self._written(target, within)))
+            target, _ = self._target(part)
         if not any(self.is_ours(mark.words) for mark in target.claim.marks):
             self._mark(target, CONTRADICTED)
         elif not has_bullet:
@@ -133,7 +142,9 @@ class _Editor:
         self._target(part)
         if not self.own_bullet():
             ours = [(b, mark) for b in self.bullets() for mark in b.claim.marks if self.is_ours(mark.words)]
-            self.add_bullet([each for pair in ours[:1] for each in claims.mark_citations(self._written(*pair))])
+            self.add_bullet(
+                self.words, [each for pair in ours[:1] for each in claims.mark_citations(self._written(*pair))]
+            )
         self.cite_bullet()
         target, within = self._target(part)
         outdated = claims.identity((within or target.claim).words)
@@ -142,7 +153,8 @@ class _Editor:
         # Settle the dispute from whichever side it was raised.
         for bullet in reversed(self.bullets()):
             for mark in reversed(bullet.claim.marks):
-                if mark.kind == CONTRADICTED and claims.identity(mark.words) == outdated:
+                stands_against = mark.kind == CONTRADICTED or self.is_ours(bullet.claim.words)
+                if stands_against and claims.identity(mark.words) == outdated:
                     self._change_kind(bullet, mark, SUPERSEDES)
                 elif self.is_ours(mark.words) and claims.identity(bullet.claim.words) == outdated:
                     self._change_kind(bullet, mark, SUPERSEDED)

@@ -68,19 +68,21 @@ def _create(plan: Plan, path: str, change: PageChange) -> None:
 def _patch(plan: Plan, path: str, change: PageChange) -> None:
     text = plan.open(path)
     origin = plan.page(path).source_file, plan.page(path).source_hash
-    if change.body and not _holds(text, change.body, change.edits):
-        raise Refused(
-            "the page exists, and `body` is only for a new one. Use `claims` to add, or `edits` to change text."
-        )
-    for edit in change.edits:
+    with plan.collecting(path):
+        if change.body and not _holds(text, change.body, change.edits):
+            raise Refused(
+                "the page exists, and `body` is only for a new one. Use `claims` to add, or `edits` to change text."
+            )
+    for number, edit in enumerate(change.edits, 1):
         with plan.collecting(path):
-            _edit(plan, path, edit)
+            _edit(plan, path, edit, change.edits[number:])
     with plan.collecting(path):
         properties.update(plan, path, change)
-    if origin != (plan.page(path).source_file, plan.page(path).source_hash):
-        raise Refused("`sourceFile` and `sourceHash` cannot be changed.")
+    with plan.collecting(path):
+        if origin != (plan.page(path).source_file, plan.page(path).source_hash):
+            raise Refused("`sourceFile` and `sourceHash` cannot be changed.")
     for relation in change.remove.related if change.remove else ():
-        relations.remove(plan, path, relation)
+        relations.remove(plan, path, relation, keep=change.related)
     for claim in change.claims:
         with plan.collecting(path):
             add_claim.add(plan, path, claim)
@@ -92,14 +94,16 @@ def _patch(plan: Plan, path: str, change: PageChange) -> None:
 
 def _holds(text: str, body: str, edits: Sequence[Edit]) -> bool:
     """Whether a page has every line of a body, as it does when a changeset comes a second time."""
-    text = with_newline(text, "\n")
-    bodies = [with_newline(body, "\n")]
+    return any(all(line.strip() in text for line in each.splitlines()) for each in (body, _edited(body, edits)))
+
+
+def _edited(text: str, edits: Sequence[Edit]) -> str:
     for edit in edits:
-        bodies.append(bodies[-1].replace(edit.old, edit.new))
-    return any(all(line.strip() in text for line in each.split("\n")) for each in (bodies[0], bodies[-1]))
+        text = text.replace(edit.old, edit.new)
+    return text
 
 
-def _edit(plan: Plan, path: str, edit: Edit) -> None:
+def _edit(plan: Plan, path: str, edit: Edit, later: Sequence[Edit]) -> None:
     text = plan.open(path)
     old, new = (with_newline(side, newline_of(text)) for side in (edit.old, edit.new))
     places = _places(old, text)
@@ -115,7 +119,7 @@ def _edit(plan: Plan, path: str, edit: Edit) -> None:
         )
     elif not new:
         plan.warn(path, f'the text to delete, "{shorten(edit.old, 80)}", is not there')
-    elif new not in text:
+    elif new not in text and with_newline(_edited(edit.new, later), newline_of(text)) not in text:
         from vaultkit.text.quotes import Quotable
 
         nearest = Quotable(text).nearest(edit.old)

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -14,7 +15,7 @@ Text = Annotated[str, StringConstraints(pattern=r"\S")]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class Claim(_Strict):
@@ -90,7 +91,9 @@ def parse(given: Mapping[str, Any] | str | bytes) -> Changeset:
         if len(given) > config.MAX_SOURCE_BYTES:
             raise Refused("The changeset is larger than the limit of 100 MB.")
         try:
-            given = json.loads(given.removeprefix("\ufeff") if isinstance(given, str) else given)
+            given = json.loads(
+                given.removeprefix("\ufeff") if isinstance(given, str) else given, object_pairs_hook=_keyed
+            )
         except (ValueError, RecursionError) as error:
             raise Refused(f"The changeset is not valid JSON: {error}.") from None
     pages = given.get("pages") if isinstance(given, Mapping) else None
@@ -102,6 +105,14 @@ def parse(given: Mapping[str, Any] | str | bytes) -> Changeset:
         raise Refused(
             "The changeset is not valid, and nothing was written.", map(_problem, error.errors()[:50])
         ) from None
+
+
+def _keyed(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON lets a key come twice and keeps the last, which would drop the first list of claims unseen."""
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise Refused(f"The changeset gives `{key}` {times} times in one object. Join them into one.")
+    return dict(pairs)
 
 
 def _problem(error: Mapping[str, Any]) -> Problem:

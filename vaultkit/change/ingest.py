@@ -8,7 +8,7 @@ from vaultkit.change import apply, naming, relations
 from vaultkit.change.changeset import Changeset, PageChange, Relation, SourceChange
 from vaultkit.change.plan import Plan
 from vaultkit.errors import Refused
-from vaultkit.sources import outline
+from vaultkit.sources import outline, secrets
 from vaultkit.sources.source import Source
 from vaultkit.text import fields, inline
 from vaultkit.text.names import last_name, one_line, page_name, sha256, shorten, slug
@@ -43,7 +43,9 @@ def filed_as(snapshot: Snapshot, source: Source) -> str | None:
 
 
 def title_of(source: Source) -> str:
-    return source.title or source.name or shorten(one_line(source.text[:200]), 60)
+    """Masked, since a secret that is cut short or made a file name is past recognising."""
+    opening = shorten(one_line(secrets.redact(source.text[:2000])), 60)
+    return secrets.redact(source.title or source.name) or opening
 
 
 def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Path | None, draft: bool) -> str:
@@ -54,11 +56,12 @@ def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Pat
         raise Refused(f"`source.page` asks for the name {stem}, which is taken. {last_name(path)} is free.")
     raw = _store(plan, source, title, file)
     sentences = outline.prose_sentences(source.text)
+    lead = outline.lead(sentences, title)
     allowed = plan.schema.source_kinds
     values = {
         "kind": "source",
         "title": title,
-        "summary": one_line(given.summary or shorten(inline.plain(sentences[0]), 160) or title),
+        "summary": one_line(given.summary or shorten(inline.plain(lead[0]), 160) or title),
         "sourceType": given.type or (source.type if not allowed or source.type in allowed else None),
         "sourceFile": raw,
         "sourceUrl": _without_credentials(given.url or source.url),
@@ -68,7 +71,7 @@ def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Pat
         "addedAt": datetime.date.today(),
         "status": "draft" if draft else None,
     }
-    body = _draft_body(source, sentences) if draft else inline.as_literal(str(values["summary"]))
+    body = _draft_body(source, lead, sentences) if draft else inline.as_literal(str(values["summary"]))
     named = outline.pages_named(plan, source.text) if draft else []
     plan.write(path, apply.new_page({key: value for key, value in values.items() if value}, body))
     for page in named:
@@ -83,15 +86,16 @@ def _store(plan: Plan, source: Source, title: str, file: Path | None) -> str:
         raw = next((each for each in there if file and plan.root / each == file.resolve()), there[0])
         plan.adopt([raw])
     else:
-        raw = f"raw/{naming.free_stem(plan, 'raw/', slug(source.name or title), source.suffix)}{source.suffix}"
+        stem = naming.free_stem(plan, "raw/", slug(secrets.redact(source.name) or title), source.suffix)
+        raw = f"raw/{stem}{source.suffix}"
         plan.put(raw, source.data)
     if source.extracted and f"{raw}.txt" not in plan.paths:
         plan.write(f"{raw}.txt", source.text)
     return raw
 
 
-def _draft_body(source: Source, sentences: list[str]) -> str:
-    lead = inline.as_literal(shorten(inline.plain(" ".join(sentences[:2])), 500))
+def _draft_body(source: Source, opening: list[str], sentences: list[str]) -> str:
+    lead = inline.as_literal(shorten(inline.plain(" ".join(opening)), 500))
     lines = [
         f"- {inline.as_literal(inline.plain(passage))} {inline.quote_anchor(passage)}\n"
         for passage in outline.key_passages(source.text, sentences)

@@ -31,9 +31,9 @@ def update(plan: Plan, path: str, change: PageChange) -> None:
         else:
             _set(plan, path, key, value, free or (key in was and _same(was[key], _current(plan, path, key))))
     unite(plan, path, "aliases", [one_line(alias) for alias in change.aliases])
-    unite(plan, path, "tags", [one_line(tag).lstrip("#").replace(" ", "-") for tag in change.tags])
+    unite(plan, path, "tags", [*map(_tag, change.tags)])
     if change.remove:
-        _remove(plan, path, "tags", change.remove.tags)
+        _remove(plan, path, "tags", [*change.remove.tags, *map(_tag, change.remove.tags)])
         _remove(plan, path, "aliases", change.remove.aliases)
 
 
@@ -52,6 +52,10 @@ def unite(plan: Plan, path: str, key: str, items: Sequence[Any]) -> None:
     known = set(map(identity, present)) if wanted else set()
     new = {identity(item): item for item in reversed(wanted) if identity(item) not in known}
     plan.write(path, fields.add_items(text, key, list(new.values())[::-1]))
+
+
+def _tag(given: str) -> str:
+    return one_line(given).lstrip("#").replace(" ", "-")
 
 
 def _remove(plan: Plan, path: str, key: str, names: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
 """The `- rel:: [[page]] — note` lines under Related."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vaultkit.change.changeset import Relation
 from vaultkit.change.plan import Plan
@@ -21,24 +21,38 @@ def add(plan: Plan, path: str, relation: Relation) -> None:
         raise Refused(
             f"`{relation.page}` fits {len(found)} pages: {', '.join(map(page_name, found[:5]))}. Give one path."
         )
-    if found and (found[0] == path or any(_lines(plan, path, found[0], relation.rel))):
+    if found == [path]:
         return
+    present = [text[item.start : item.end] for item in _lines(plan, path, found[0], relation.rel)] if found else []
+    if not present:
+        plan.write(path, sections.add_item(text, _spell(plan, relation) + "\n", "Related", HEADINGS))
+    elif not any(_details(relation) in line for line in present):
+        plan.warn(path, f"the relation to {page_name(found[0])} stays as it is. To reword it, list it in `remove` too")
+
+
+def _spell(plan: Plan, relation: Relation) -> str:
+    found = plan.find(relation.page)
     # A name that fits no page goes in as it is, and the gate offers the closest one.
     name = page_name(found[0]) if found else re.sub(r"[\[\]]", "", one_line(relation.page)) or "?"
-    line = f"- {relation.rel}:: " if relation.rel else "- "
-    line += inline.link_to(name)
-    line += f" — {one_line(relation.note)}" if relation.note and relation.note.strip() else ""
+    return (f"- {relation.rel}:: " if relation.rel else "- ") + inline.link_to(name) + _details(relation)
+
+
+def _details(relation: Relation) -> str:
+    line = f" — {one_line(relation.note)}" if relation.note and relation.note.strip() else ""
     line += f" (weight:: {relation.weight:.15g})" if relation.weight is not None else ""
     line += f" (by:: {inline.as_literal(one_line(relation.by))})" if relation.by else ""
-    plan.write(path, sections.add_item(text, line + "\n", "Related", HEADINGS))
+    return line
 
 
-def remove(plan: Plan, path: str, given: Relation | str) -> None:
+def remove(plan: Plan, path: str, given: Relation | str, keep: Sequence[Relation] = ()) -> None:
+    """A line that `keep` would only put back stays in its place."""
     relation = Relation(page=given) if isinstance(given, str) else given
     text = plan.open(path)
     found = plan.find(relation.page)
     lines = _lines(plan, path, found[0] if len(found) == 1 else relation.page.strip("[]"), relation.rel)
-    plan.write(path, splice_all(text, [(item.start, item.end, "") for item in lines]))
+    kept = {_spell(plan, each) for each in keep}
+    cuts = [(item.start, item.end, "") for item in lines if text[item.start : item.end].strip() not in kept]
+    plan.write(path, splice_all(text, cuts))
 
 
 def _lines(plan: Plan, path: str, target: str, rel: str | None) -> Iterator[Item]:

@@ -48,7 +48,7 @@ def read(source: str | Path | bytes, *, part: int = 1, vault: str | Path | None 
         filed = filing.filed_as(tree, loaded)
         related = [entry(tree, path) for path in outline.pages_named(tree, parts[part - 1]) if path != filed]
         line = 1 + sum(earlier.count("\n") for earlier in parts[: part - 1])
-        title = secrets.redact(filing.title_of(loaded))
+        title = filing.title_of(loaded)
         return SourcePart(parts[part - 1], part, len(parts), related, title, line, filed and page_name(filed))
 
     return with_work_tree(root, look)

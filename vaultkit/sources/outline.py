@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 
-from vaultkit.text import frontmatter
+from vaultkit.text import frontmatter, inline
 from vaultkit.text.names import fold
 from vaultkit.text.quotes import Quotable, on_one_line
 from vaultkit.text.sentences import UNSPACED, sentences
@@ -13,27 +13,41 @@ from vaultkit.wiki.snapshot import Snapshot
 
 _SAMPLE = 300_000
 _NAME_WORDS = 5
+_OPENING_SENTENCES = 25
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+# A heading, table row, tag, image, badge, link definition, or a reStructuredText directive or option.
+_MARKUP = re.compile(r"[#|<]|\[?!\[|\[[^\]]*\]:|\[[^\]]*\]\([^)]*\)$|\.\. |:[\w-]+: |\w+://")
 
 
 def prose_sentences(text: str) -> list[str]:
     """Whole sentences of running text, from the start of the source."""
-    body = text[frontmatter.bounds(text)[2] : _SAMPLE]
+    body = _COLOUR_CODE.sub("", text[frontmatter.bounds(text)[2] : _SAMPLE])
     body = re.sub(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|^[^\n]+\n[=-]{3,}$", "\n", body)
     found = [re.sub(r"^(?:[-*+>]|\d+[.)]) ", "", on_one_line(body[start:end])) for start, end in sentences(body)]
-    prose = [each for each in found if 15 <= len(each) <= 400 and not re.match(r"[#|<]|!?\[", each)]
+    prose = [each for each in found if 15 <= len(each) <= 400 and not _MARKUP.match(each)]
     whole = [each for each in prose if re.search(r"[.!?。！？][\"'”)*]*$", each)]
     return list(dict.fromkeys(whole or prose)) or [on_one_line(body[:300])]
+
+
+def lead(found: list[str], title: str) -> list[str]:
+    """The sentence that says what the title is, or else the first; and the one after it."""
+    defines = re.compile(rf"(?:the )?{re.escape(fold(title))} (?:is|are) ")
+    opening = enumerate(found[:_OPENING_SENTENCES])
+    start = next((n for n, sentence in opening if defines.match(fold(inline.plain(sentence)))), 0)
+    return found[start : start + 2]
 
 
 def key_passages(text: str, found: list[str], count: int = 5) -> list[str]:
     """The sentences that best cover the source's frequent words, in their order. Each verifies as a quote."""
     language, quotable = language_of(text), Quotable(text[: _SAMPLE + 10])
-    words = [set(terms(sentence, language).split()) for sentence in found]
+    words = [set(terms(inline.plain(sentence), language).split()) for sentence in found]
     weights = {word: math.log1p(times) for word, times in Counter(w for each in words for w in each).items()}
 
     def worth(n: int) -> float:
         has_figure = any(word.isdigit() for word in words[n])
-        return sum(sorted(weights[word] for word in words[n])) / math.sqrt(len(words[n]) + 8) * (1 + 0.3 * has_figure)
+        points_elsewhere = "://" in found[n]
+        cover = sum(sorted(weights[word] for word in words[n])) / math.sqrt(len(words[n]) + 8)
+        return cover * (1 + 0.3 * has_figure) / (1 + points_elsewhere)
 
     left, chosen = list(range(len(found))), list[int]()
     for _ in range(min(3 * count, len(left))):

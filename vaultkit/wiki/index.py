@@ -1,5 +1,6 @@
 """Read and splice an index. It can run to a megabyte, so this goes line by line and parses few of them."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -78,8 +79,12 @@ def add(text: str, new: list[str], heading: str, also: Collection[str]) -> str:
         section = shown[found.end() : following.start() if following else None]
         at = end = found.end()
         places: list[tuple[int, str]] = []
+        keys = [_sort_key(line) for line in split_lines(section) if line.startswith("- [")]
+        # A list in a person's own order has no sorted place, so new lines follow it. A stray line is no order.
+        is_sorted = sum(a > b for a, b in itertools.pairwise(keys)) * 10 <= len(keys)
         for line in split_lines(section):
-            while len(places) < len(new) and line.startswith("- [") and _sort_key(line) > _sort_key(new[len(places)]):
+            sorts = is_sorted and line.startswith("- [")
+            while len(places) < len(new) and sorts and _sort_key(line) > _sort_key(new[len(places)]):
                 places.append((at, new[len(places)]))
             at += len(line)
             end = at if line.strip() else end
