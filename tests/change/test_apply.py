@@ -112,12 +112,9 @@ def test_all_problems_come_at_once_with_their_repairs(vault):
         assert part in said
 
 
-TOP_KIND = pytest.mark.xfail(reason="init lists a kind `wiki` for wiki/ itself, so this makes wiki/schema.md")
-
-
 @pytest.mark.parametrize(
     "name",
-    [pytest.param("SCHEMA.md", marks=TOP_KIND), "../SCHEMA", "raw/x", "wiki/../raw/x", "index", "wiki/log", ".git/x"],
+    ["SCHEMA.md", "../SCHEMA", "raw/x", "wiki/../raw/x", "index", "wiki/log", ".git/x"],
 )
 def test_a_changeset_reaches_only_pages(vault, name):
     assert refused(vault, page(name, title="T")).problems[0].code == "path"

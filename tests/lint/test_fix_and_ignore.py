@@ -86,11 +86,7 @@ def test_index_lines_are_added_pointed_and_removed(wiki):
         ("| h |\r\n|---|\r\n| [[KVC]] |", "| h |\r\n|---|\r\n| [[wiki/concepts/cache\\|KVC]] |"),
         ("[it](KVC)", "[it](cache)"),
         ("[it](Key%20store.md)", "[it](cache.md)"),
-        pytest.param(
-            "[[TCP/IP]]",
-            "[[wiki/concepts/cache|TCP/IP]]",
-            marks=pytest.mark.xfail(reason="relink.edit takes a title with a slash for a path, and drops the label"),
-        ),
+        ("[[TCP/IP]]", "[[wiki/concepts/cache|TCP/IP]]"),
     ],
 )
 def test_a_link_by_title_or_alias_is_fixed_and_no_other_byte_moves(wiki, written, fixed):

@@ -96,7 +96,7 @@ def _keep_schema(plan: Plan, answers: Answers | None) -> None:
 
 
 def _write_schema(plan: Plan, answers: Answers, is_new: bool) -> None:
-    pages = list(plan.pages())
+    pages = [] if is_new else list(plan.pages())
     front = {} if is_new else _places(plan)
     # What the notes do without is not demanded of them.
     required = [key for key in ("kind", "title") if sum(_has(page, key) for page in pages) >= 0.9 * len(pages)]

@@ -21,13 +21,12 @@ def query(
     budget: int = 2000,
     index_only: bool = False,
     all_vaults: bool = False,
-    as_json: bool = False,
     render: Callable[[QueryResult], str] | None = None,
     vault: str | Path | None = None,
 ) -> QueryResult:
     """Ranked pages with cited passages.
 
-    `budget` bounds the result as Markdown; with `as_json`, as JSON; or as the caller's own `render` prints it.
+    `budget` bounds the result as Markdown, or as the caller's own `render` prints it.
     """
     if not text.strip():
         raise UsageError("The question is empty.")
@@ -41,7 +40,7 @@ def query(
         result = _joined(results, limit)
     else:
         result = answer(locate.existing(vault), text, limit, index_only)
-    return reply.fit(result, budget, render or (reply.as_json if as_json else reply.as_markdown))
+    return reply.fit(result, budget, render or reply.as_markdown)
 
 
 def _joined(results: dict[str, QueryResult], limit: int) -> QueryResult:

@@ -29,7 +29,8 @@ def edit(text: str, link: Link, path: str, origin: str, as_typed: bool = False) 
     start = len(written) - len(written[2:].lstrip())
     end = start + len(re.split(r"\\?\||#|\]\]$", written[start:], maxsplit=1)[0].rstrip())
     new = written[:start] + name + written[end:]
-    if as_typed and "|" not in written and "/" not in link.target and text[link.start - 1 : link.start] != "!":
+    is_path = "/" in link.target and not set(link.target.split("/")[:-1]).isdisjoint(path.split("/")[:-1])
+    if as_typed and "|" not in written and not is_path and text[link.start - 1 : link.start] != "!":
         in_table = text[text.rfind("\n", 0, link.start) + 1 : link.start].lstrip(" >").startswith("|")
         new = new[:-2] + ("\\|" if in_table else "|") + link.target + "]]"
     return link.start, link.end, new
