@@ -1,4 +1,22 @@
-from vaultkit.cli import main
+"""The `vaultkit` command."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # A host runs the guard before every edit, and loading click alone would triple what that costs.
+    if sys.argv[1:] == ["hook", "guard"]:
+        from vaultkit.hosts.hooks import run
+
+        sys.exit(run("guard"))
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        # A vault's file names are UTF-8, whatever the locale says.
+        os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "vaultkit", *sys.argv[1:]])
+    from vaultkit import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vaultkit import ops
-from vaultkit.search.reply import Hit, Passage, QueryResult, as_json, as_markdown, fit
+from vaultkit.search.reply import Hit, Passage, QueryResult, as_markdown, fit
 from vaultkit.text.sentences import tokens
 
 TEXTS = st.builds(lambda word, times: word * times, st.sampled_from(["word ", "缓存", '"\n']), st.integers(1, 150))
@@ -13,7 +13,7 @@ PASSAGES = st.lists(st.builds(Passage, TEXTS, st.integers(1, 999), st.just("raw/
 HITS = st.lists(st.builds(Hit, TEXTS, TEXTS, st.just(1.5), PASSAGES, summary=TEXTS), max_size=5)
 
 
-@given(HITS, st.integers(50, 120) | st.integers(50, 3000), st.none() | TEXTS, st.sampled_from([as_json, as_markdown]))
+@given(HITS, st.integers(50, 120) | st.integers(50, 3000), st.none() | TEXTS, st.sampled_from([repr, as_markdown]))
 def test_any_result_fits_and_accounts_for_every_page(hits, budget, note, render):
     result = fit(QueryResult(hits, [], complete=not note, note=note, unknown=("x" * 30,) * 5), budget, render)
     assert tokens(render(result) + "\n") == result.tokens <= budget

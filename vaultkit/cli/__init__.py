@@ -25,6 +25,7 @@ COMMANDS = {
     "Add": {"read": "writing", "ingest": "writing", "apply": "writing", "commit": "writing"},
     "Ask": {"query": "query", "show": "reading", "list": "reading", "status": "reading", "open": "reading"},
     "Check": {"lint": "linting", "fix": "linting", "ignore": "linting", "reindex": "linting"},
+    "Agents": {"setup": "agents", "mcp": "agents", "hook": "agents"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 

@@ -30,12 +30,13 @@ from vaultkit.text.names import counted
     show_default=True,
     help="How to print the findings.",
 )
+@click.option("--staged", is_flag=True, help="Report only what the files staged in git would add.")
 @reads
-def lint(checks: tuple[str, ...], fail_on: str, form: str, vault: Path | None) -> int:
+def lint(checks: tuple[str, ...], fail_on: str, form: str, staged: bool, vault: Path | None) -> int:
     """Run the nine checks. Changes nothing."""
     click.get_current_context().meta["json"] |= form == "json"
     with progress("Indexing") as report:
-        result = ops.lint(checks=checks, vault=vault, progress=report)
+        result = ops.lint(checks=checks, staged=staged, vault=vault, progress=report)
     renderers = {"markdown": findings.markdown, "github": findings.github}
     emit(result, renderers.get(form) or (lambda result: findings.text(result, everything=bool(checks))))
     return int(fail_on != "never" and result.fails(fail_on))

@@ -41,8 +41,7 @@ def init(folder: str | None, answers: str | None, yes: bool, vault: Path | None,
         given = _interview()
     with progress("Indexing") as report:
         result = ops.init(folder or vault, answers=given, bind=bool(folder), options=options, progress=report)
-    opening = f'\nVault: {result.vault}\nTo read it in Obsidian, choose "Open folder as vault" and pick that folder.'
-    emit(result, lambda result: results.write(result) + opening)
+    emit(result, results.init)
 
 
 def _has_schema(vault: str | Path | None) -> bool:

@@ -14,6 +14,7 @@ _HOMES = {
     "vaultkit.lint.finding": ["Finding"],
     "vaultkit.search.reply": ["Hit", "Passage", "QueryResult"],
     "vaultkit.wiki.history": ["Operation"],
+    "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
     "vaultkit.ops._query": ["query"],
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from vaultkit.change.answers import Answers
     from vaultkit.change.options import WriteOptions, WriteResult
     from vaultkit.lint.finding import Finding
+    from vaultkit.ops._glance import Glance, glance
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
     from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
     from vaultkit.ops._query import query
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Answers",
     "Finding",
+    "Glance",
     "Hit",
     "InitResult",
     "LintResult",
@@ -58,6 +61,7 @@ __all__ = [
     "apply",
     "commit",
     "fix",
+    "glance",
     "global_vault",
     "ignore",
     "ingest",

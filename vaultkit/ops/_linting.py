@@ -29,14 +29,24 @@ class LintResult:
 
 
 def lint(
-    *, checks: Sequence[str] = (), vault: str | Path | None = None, progress: Progress | None = None
+    *,
+    checks: Sequence[str] = (),
+    staged: bool = False,
+    vault: str | Path | None = None,
+    progress: Progress | None = None,
 ) -> LintResult:
-    """Run all nine checks, or those named. Changes nothing."""
+    """Run all nine checks, or those named. With `staged`, only what git's staged files add is reported."""
     names = checking.check_names(checks)
 
     def run(tree: WorkTree) -> LintResult:
-        issues, dismissed = checking.lint(tree, tree, names)
-        pages = set(tree.page_paths)
+        if staged:
+            from vaultkit.change.staged import new_findings
+
+            snapshot, issues = new_findings(tree, names)
+            dismissed: list[Finding] = []
+        else:
+            snapshot, (issues, dismissed) = tree, checking.lint(tree, tree, names)
+        pages = set(snapshot.page_paths)
         sound = pages - {issue.file for issue in issues if issue.severity != "info"}
         counts = {level: sum(issue.severity == level for issue in issues) for level in SEVERITIES}
         health = 100 * len(sound) // len(pages) if pages else 100

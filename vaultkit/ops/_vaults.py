@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from vaultkit.errors import NoVault
+from vaultkit import config
+from vaultkit.errors import NoVault, Refused
 from vaultkit.store import files, locate
 from vaultkit.wiki.schema import SCHEMA
-from vaultkit.wiki.worktree import Progress, with_work_tree
+from vaultkit.wiki.worktree import Progress, WorkTree, with_work_tree
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ def schema(*, vault: str | Path | None = None) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def reindex(*, vault: str | Path | None = None, progress: Progress | None = None) -> int:
-    """Rebuild the cache from the files. Returns the number of pages."""
-    return with_work_tree(locate.existing(vault), lambda tree: len(tree.page_paths), progress, rebuild=True)
+def reindex(*, rebuild: bool = True, vault: str | Path | None = None, progress: Progress | None = None) -> int:
+    """Rebuild the cache from the files, or only bring it up to date. Returns the number of pages."""
+
+    def count(tree: WorkTree) -> int:
+        if tree.cache.file is None:
+            raise Refused(f"No cache can be written in {config.cache_home()}. Set VAULTKIT_CACHE to another folder.")
+        return len(tree.page_paths)
+
+    return with_work_tree(locate.existing(vault), count, progress, rebuild)

@@ -26,6 +26,11 @@ def write(result: "ops.WriteResult") -> str:
     return "\n".join(lines + [f"  and {len(result.warnings) - 30} more warnings"] * (len(result.warnings) > 30))
 
 
+def init(result: "ops.InitResult") -> str:
+    opening = 'To read it in Obsidian, choose "Open folder as vault" and pick that folder.'
+    return f"{write(result)}\nVault: {result.vault}\n{opening}"
+
+
 def operation(done: "ops.Operation") -> str:
     run = f", run {done.run}" if done.run else ""
     return f"{done.op} {done.date[:10]} {done.action}: {shorten(done.title, 90)} [{done.mode}, {done.by}{run}]"

@@ -1,7 +1,5 @@
 """What a query returns, how it is printed, and how it is cut to a budget."""
 
-import dataclasses
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -53,10 +51,6 @@ class QueryResult:
 def gist(text: str) -> str:
     """Text without its case, punctuation and markup, to tell whether it says anything new."""
     return " ".join(re.findall(r"\w+", text.casefold()))
-
-
-def as_json(result: QueryResult) -> str:
-    return json.dumps(dataclasses.asdict(result), ensure_ascii=False)
 
 
 def as_markdown(result: QueryResult) -> str:

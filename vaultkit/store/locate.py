@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vaultkit import config
 from vaultkit.errors import NoVault, UsageError
-from vaultkit.store import files
+from vaultkit.store import files, marker
 from vaultkit.text.names import short_hash
 
 
@@ -41,21 +41,13 @@ def intended(vault: str | Path | None, folder: Path | None = None) -> Path:
     if named := vault or os.environ.get("VAULTKIT_VAULT"):
         return Path(named).expanduser().resolve()
     folder = (folder or Path.cwd()).resolve()
-    if around := enclosing(folder):
-        return around
+    if around := marker.enclosing(str(folder)):
+        return Path(around)
     project, bound = project_of(folder), _bindings()
     if str(project) in bound["vaults"]:
         return config.home() / bound["vaults"][str(project)]
     inherited = _named_after(folder, bound["owners"])
     return inherited if inherited.is_dir() else _named_after(project, bound["owners"])
-
-
-def enclosing(folder: Path) -> Path | None:
-    for candidate in (folder, *folder.parents):
-        schema = candidate / "SCHEMA.md"
-        if schema.is_file() and ((candidate / "wiki").is_dir() or _has_format_key(schema)):
-            return candidate
-    return None
 
 
 def project_of(folder: Path) -> Path:
@@ -109,9 +101,3 @@ def _named_after(folder: Path, owners: dict[str, str]) -> Path:
     if owners.get(name, str(folder)) != str(folder) or len(os.fsencode(name)) > 255:
         name = f"{name[-60:]}-{short_hash(str(folder))}"
     return config.home() / name
-
-
-def _has_format_key(schema: Path) -> bool:
-    head = schema.read_bytes()[: config.MAX_FRONTMATTER_BYTES]
-    front = re.match(rb"(?:\xef\xbb\xbf)?---\s*?\n(.*?)^---", head, re.DOTALL | re.MULTILINE)
-    return bool(front and re.search(rb"""^format:\s*["']?\d""", front[1], re.MULTILINE))

@@ -1,0 +1,68 @@
+"""mcp, setup and hook."""
+
+import os
+from pathlib import Path
+
+import click
+
+from vaultkit import ops
+from vaultkit.cli.options import examples, reads
+from vaultkit.cli.output import echo, emit
+from vaultkit.hosts import hooks
+
+
+@click.command(epilog=examples("mcp", "mcp --vault ~/notes"))
+@reads
+def mcp(vault: Path | None) -> None:
+    """Serve the vault to an agent, over MCP on standard input and output."""
+    from vaultkit.mcp.server import serve
+
+    serve(vault)
+
+
+@click.command(epilog=examples("setup claude", "setup git", "setup pi --remove"))
+@click.argument("host", type=click.Choice(["claude", "pi", "codex", "git"], case_sensitive=False))
+@click.option("--remove", is_flag=True, help="Take out what setup put in.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@reads
+def setup(host: str, remove: bool, dry_run: bool, vault: Path | None) -> None:
+    """Wire vaultkit into an agent's host, or into a vault's git.
+
+    It is safe to repeat, and keeps your other settings. Run it again after an upgrade.
+    """
+    from vaultkit.hosts import agents, git_hook
+    from vaultkit.hosts.wiring import Wiring
+
+    wiring = Wiring(remove, dry_run)
+    if host == "git":
+        git_hook.git(wiring, ops.path(vault=vault).vault)
+    else:
+        {"claude": agents.claude, "pi": agents.pi, "codex": agents.codex}[host](wiring)
+    lines = list(wiring.changes) or ["Nothing changed."]
+    if dry_run:
+        lines.append("Dry run: nothing was written.")
+    elif host != "git" and not remove:
+        lines.append(f"Start {host} in a project, and type {'$' if host == 'codex' else '/'}graph-init.")
+    emit({"changes": wiring.changes}, lambda _: "\n".join(lines))
+
+
+@click.command(epilog=examples("hook session-start < event.json", "hook pre-commit --vault ."))
+@click.argument("event", type=click.Choice([*hooks.EVENTS, "pre-commit"]))
+@reads
+def hook(event: str, vault: Path | None) -> int:
+    """Answer one of a host's hooks, or git's. `setup` wires these up."""
+    if event != "pre-commit":
+        return hooks.run(event)
+    from vaultkit.report import findings
+    from vaultkit.store.git import OWN_COMMIT
+
+    if os.environ.get(OWN_COMMIT):
+        return 0
+    result = ops.lint(staged=True, vault=vault)
+    if result.fails():
+        echo(findings.text(result), err=True)
+        echo(
+            "This commit would add errors. `vaultkit commit` records hand edits as they are, and updates the index.",
+            err=True,
+        )
+    return int(result.fails())

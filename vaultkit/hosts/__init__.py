@@ -1,0 +1,1 @@
+"""Agent hosts and git: the hooks that they call, and the wiring that makes them."""

@@ -1,0 +1,35 @@
+"""The little that can be said of the vaults at once, however large they are and whatever the cache holds."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from vaultkit.store import locate
+from vaultkit.store.git import Repository
+from vaultkit.wiki import history
+from vaultkit.wiki.cache import Cache
+from vaultkit.wiki.history import Operation
+from vaultkit.wiki.worktree import WorkTree
+
+
+@dataclass(frozen=True)
+class Glance:
+    label: str
+    vault: Path
+    pages: int
+    scope: str
+    operations: list[Operation]
+
+
+def glance(folder: str | Path | None = None) -> list[Glance]:
+    """The project vault for work in `folder`, and the global vault, as far as they exist."""
+    roots = {locate.intended(None, Path(folder) if folder else None): "project", locate.global_vault(): "global"}
+    return [_of(label, root) for root, label in roots.items() if root.is_dir()]
+
+
+def _of(label: str, root: Path) -> Glance:
+    cache, repository = Cache(None), Repository.of(root)
+    with contextlib.closing(cache.db):
+        tree = WorkTree(root, cache)
+    operations = history.operations(repository, "-3") if repository else []
+    return Glance(label, root, len(tree.page_paths), tree.schema.scope, operations)
