@@ -8,13 +8,17 @@ BIN := .venv/bin
 endif
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
 
-.PHONY: demo test check docs
+.PHONY: demo test test-hosts check docs
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto
+
+test-hosts: .venv/installed-dev
+	$(BIN)/python -m pytest -q -m installs
+	bash tests/real_hosts/run $(BIN)/python
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -24,3 +24,14 @@ jobs:
       - if: runner.os == 'Windows'
         run: choco install make --no-progress
       - run: make check test demo PYTHON=python
+  hosts:
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "22"
+      - run: make test-hosts

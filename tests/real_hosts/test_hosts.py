@@ -1,0 +1,75 @@
+import json
+
+from support import REPOSITORY, Vault, run
+
+from vaultkit import ops
+
+SOURCE = REPOSITORY / "examples/sources/cache-design.md"
+CHANGES = json.loads((REPOSITORY / "examples/changesets/cache-design.json").read_text())
+
+
+def test_the_four_commands_work_after_setup(host):
+    assert run("setup", host.name).returncode == 0
+
+    host.say("/graph-init", host.tool("schema", answers={"scope": "The image service"}))
+    assert "interview the user" in host.model.first_request()
+    assert "You have long-term memory" not in host.model.first_request()
+    vault = Vault(ops.path().vault)
+
+    read, _ = host.say(
+        f"/graph-ingest {SOURCE}",
+        host.tool("read_source", source=str(SOURCE)),
+        host.tool("ingest", source=str(SOURCE), changes=CHANGES),
+    )
+    assert "We chose SQLite over Redis" in read
+    assert "Look for existing pages before making any" in host.model.first_request()
+    assert vault.subjects() == ["ingest: Cache design", "init: New vault"]
+
+    (answer,) = host.say("/graph-query why SQLite?", host.tool("query", text="why SQLite?"))
+    assert "[[wiki/entities/sqlite]]" in answer
+    assert "Answer from the vault" in host.model.first_request()
+    assert "The project vault has 4 pages" in host.model.first_request()
+
+    (report,) = host.say("/graph-lint", host.tool("lint"))
+    assert "0 errors" in report
+    assert "Apply nothing unasked" in host.model.first_request()
+    assert len(vault.subjects()) == 2
+
+
+def test_an_edit_to_raw_is_denied_and_one_to_a_page_is_not(host):
+    run("setup", host.name)
+    vault = Vault(ops.init().vault)
+
+    denied, _ = host.say(
+        "Save these.",
+        host.write(vault.root / "raw/forged.md", "Forged."),
+        host.write(vault.root / "wiki/concepts/mine.md", "Mine."),
+        allow=["Write"],
+    )
+
+    assert "use vaultkit's `ingest` tool" in denied
+    assert not (vault.root / "raw/forged.md").exists()
+    assert vault.read("wiki/concepts/mine.md") == "Mine."
+
+
+def test_the_repository_installs_as_it_is(host, tmp_path):
+    checkout = tmp_path / "checkout"
+    checkout.mkdir()
+    Vault(REPOSITORY).git("checkout-index", "--all", f"--prefix={checkout}/")
+    host.put_vaultkit_on_path()
+    ops.init()
+    if host.name == "claude":
+        host.run("plugin", "marketplace", "add", checkout)
+        host.run("plugin", "install", "vaultkit@vaultkit")
+    else:
+        host.run("install", checkout)
+
+    (status,) = host.say("/graph-status", host.tool("status"))
+
+    assert "init: New vault" in status
+    assert "The project vault has 0 pages" in host.model.first_request()
+
+
+def test_the_plugin_is_valid(claude):
+    for manifest in (REPOSITORY, REPOSITORY / ".claude-plugin/plugin.json"):
+        assert "passed" in claude.run("plugin", "validate", "--strict", manifest)
