@@ -20,9 +20,8 @@ BIN = REPOSITORY / ".hosts/node_modules/.bin"
 
 @pytest.fixture(scope="session", autouse=True)
 def only_loopback():
-    assert (
-        "lo" in dict(map(reversed, socket.if_nameindex())) and not Path("/proc/net/route").read_text().split("\n")[1]
-    ), "run these with `make test-hosts`, which takes the network away"
+    routes = Path("/proc/net/route").read_text().splitlines()[1:]
+    assert not routes, "run these with `make test-hosts`, which takes the network away"
     with socket.socket() as control:
         fcntl.ioctl(control, 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS, IFF_UP
 
