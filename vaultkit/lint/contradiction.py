@@ -31,7 +31,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         for line, words, against in page.disputes:
             if against:
                 message = f'"{shorten(words, 100)}" is contradicted by "{shorten(against, 100)}"'
-                hint = "Settle it with a claim that `supersedes` the wrong one."
+                hint = "If a source shows which is outdated, settle it with `supersedes`; if not, leave it open."
             else:
                 message = f"two machines changed the same text: {shorten(words, 160)}"
                 hint = "Keep what is right and delete the callout."
