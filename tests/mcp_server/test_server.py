@@ -66,7 +66,12 @@ def test_from_no_vault_through_every_tool(tmp_path):
         assert "1 dismissed" in await tool("lint")
         assert "3 pages" in await tool("status")
         assert "no global vault" in await tool("status", fails=True, **{"global": True})
-        # LATER
+        await tool("restructure", action="mv", page="lonely", to="alone")
+        assert "mv: " in await tool("history", page="alone")
+        assert "Nothing was removed" in await tool("restructure", action="rm", page="alone")
+        assert '"takes 12 ms"' in await tool("history", action="blame", page="cache")
+        assert "git clone" in await tool("sync", action="archive", label="first")
+        assert "no remote yet" in await tool("sync", fails=True)
         return (await client.list_tools()).tools
 
     tools = session(story)
@@ -74,7 +79,7 @@ def test_from_no_vault_through_every_tool(tmp_path):
     assert used == set(TOOLS) == {tool.name for tool in tools}
     assert len(json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 14_000
     writers = {tool.name for tool in tools if not tool.annotations.read_only_hint}
-    assert writers == {"schema", "ingest", "apply", "resolve"}
+    assert writers == {"schema", "ingest", "apply", "resolve", "restructure", "sync"}
 
 
 def test_parallel_writes_all_land(vault):

@@ -13,7 +13,7 @@ from vaultkit.text.claims import CONTRADICTED, SUPERSEDED, SUPERSEDES, Citation,
 from vaultkit.text.lines import insert_lines, splice
 from vaultkit.text.names import one_line, page_name, shorten
 from vaultkit.text.quotes import on_one_line
-from vaultkit.wiki.schema import CLAIM_HEADINGS
+from vaultkit.text.records import CLAIM_HEADINGS
 
 
 class _Bullet(NamedTuple):
@@ -196,6 +196,9 @@ class _Editor:
         citation = own.claim.citations[0] if own and own.claim.citations and not any(self.citation) else self.citation
         if not citation.link and citation.anchor:
             citation = citation._replace(link=inline.link_to(page_name(self.path)))
+        if kind == CONTRADICTED:
+            pair = (f'"{shorten(words, 80)}"' for words in (target.claim.words, self.words))
+            self.plan.contradictions.append(f"{page_name(self.path)}: {' against '.join(pair)}")
         if kind == SUPERSEDED:
             citation = citation._replace(anchor="")  # The new claim has a bullet of its own, with the quote.
         bullet = re.match(r"\s*\S+ ?", text[target.start : target.end])

@@ -15,14 +15,17 @@ _NAMES_IN_LOG = 25
 
 def update_index(plan: Plan) -> None:
     created, updated, removed = plan.outcome()
-    unlisted, names = {*created, *updated}, {last_name(path) for path in (*created, *updated, *removed)}
+    # A page whose links were only rewritten is none of the index's business.
+    relinking = plan.action in ("mv", "merge", "rm", "undo", "sync")
+    unlisted = {*created, *(() if relinking else updated), *filter(plan.is_page, plan.relisted)}
+    names = {last_name(path) for path in (*unlisted, *updated, *removed)}
     for path in plan.layout.indexes if names else ():
         text, edits = plan.text(path), []
         for line in index.lines(text, names):
             targets = [plan.target(link, path) for link in line.links]
             unlisted -= set(targets)
             page = targets[0]
-            if removed and plan.indexed.target(line.links[0], path) in removed and line.is_listing:
+            if removed and line.is_listing and plan.indexed.target(line.links[0], path) in removed and not page:
                 edits.append((line.start, line.end, ""))
             elif page and page in updated and (edit := _new_description(plan, page, line)):
                 edits.append(edit)

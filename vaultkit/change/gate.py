@@ -20,18 +20,21 @@ from vaultkit.wiki.snapshot import Overlay, Snapshot
 _CHECKS = (broken_link.check, uncited_claim.check, schema_drift.check, rule_drift.check)
 _CODES = {"BROKEN-LINK": "link", "UNCITED-CLAIM": "quote", "SCHEMA-DRIFT": "schema", "RULE-DRIFT": "rule"}
 # These put back, or move, text that was in the vault. Its old faults are for lint to report.
-_RESTORING = ("undo",)
+_RESTORING = ("undo", "mv", "merge", "rm")
 _DELETING_RAW = ("undo", "rm")
 
 
 def check(plan: Plan) -> None:
     changed = [path for path in plan.changes if plan.differs(path)]
-    problems = [*plan.problems, *(problem for path in changed for problem in _file_problems(plan, path))]
+    # A merge records what people already did, so only secrets and paths can refuse it.
+    judged = [] if plan.other_parent else changed
+    problems = [*plan.problems, *(problem for path in judged for problem in _file_problems(plan, path))]
     allowed = plan.records(state.ALLOWED_SECRETS)
     for path in changed:
-        problems += secret_problems(path, plan.original(path), plan.changes[path], allowed)
+        before = b"\n".join(plan.original(each) or b"" for each in plan.was.get(path, [path]))
+        problems += secret_problems(path, before, plan.changes[path], allowed)
     problems += hand_edit_problems(plan.root, sorted(plan.adopted), allowed)
-    for finding in _new_findings(plan, changed):
+    for finding in _new_findings(plan, judged):
         blocks = finding.severity == "error" or finding.check in ("SCHEMA-DRIFT", "RULE-DRIFT")
         if blocks and (plan.action not in _RESTORING or finding.check == "BROKEN-LINK"):
             repair = finding.hint or (finding.target and f"Link to [[{finding.target}]].")

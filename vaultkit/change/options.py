@@ -23,7 +23,8 @@ class WriteOptions:
 class WriteResult:
     """`op` and `commit` are None when nothing changed, and in a dry run, which fills `diff` instead.
 
-    `created`, `updated` and `removed` name pages; `files` lists every path in the commit.
+    `created`, `updated` and `removed` name pages; `files` lists every path in the commit. `contradictions`
+    describes those that this write opened.
     """
 
     op: str | None = None
@@ -36,3 +37,4 @@ class WriteResult:
     subject: str = ""
     source: str | None = None
     diff: str | None = None
+    contradictions: list[str] = field(default_factory=list)

@@ -16,7 +16,8 @@ from vaultkit.wiki.worktree import WorkTree
 class Plan(Overlay):
     """`adopted` files go into the commit as they are on disk: they record what a person already did.
 
-    `was` maps a page's path to the one that it, or its text, had before.
+    `was` maps a page's path to those that its text had before. `relisted` pages must be in the index
+    afterwards. A sync sets `other_parent`, and lists in `conflicts` the pages where it kept two versions.
     """
 
     def __init__(self, tree: WorkTree, action: str) -> None:
@@ -30,6 +31,12 @@ class Plan(Overlay):
         self.problems: list[Problem] = []
         self.adopted: set[str] = set()
         self.was: dict[str, list[str]] = {}
+        self.moved: dict[str, str] = {}
+        self.relisted: set[str] = set()
+        self.other_parent: str | None = None
+        self.fast_forward = False
+        self.conflicts: list[str] = []
+        self.contradictions: list[str] = []
         self.trailers: dict[str, str] = {}
         # The state to which the index is known to be true.
         self.indexed: Snapshot = tree

@@ -20,8 +20,9 @@ from vaultkit.store.git import Repository
 from vaultkit.store.journal import Change
 from vaultkit.text.lines import split_lines
 from vaultkit.text.names import one_line, page_name, shorten
-from vaultkit.wiki import state
+from vaultkit.wiki import state, trail
 from vaultkit.wiki.schema import SCHEMA
+from vaultkit.wiki.snapshot import Snapshot
 from vaultkit.wiki.worktree import NoCache, Progress, WorkTree, with_cached_work_tree, with_work_tree
 
 Build = Callable[[Plan], None]
@@ -62,18 +63,23 @@ def write(
             op = new_id()
             plan = with_work_tree(root, functools.partial(_planned, options, action, build, op), progress)
             changes = plan.touched()
-            if not changes:
+            if not changes and not plan.other_parent:
                 return _result(plan, changes)
-            commit_hand_edits(repository, _by_hand(repository, plan, changes), plan.records(state.ALLOWED_SECRETS))
+            by_hand = _by_hand(repository, plan, changes)
+            commit_hand_edits(repository, by_hand, plan.records(state.ALLOWED_SECRETS))
+            text = message(repository, _subject(plan), op, options, {**plan.trailers, "Moved": trail.spell(plan.moved)})
             try:
-                commit = _commit(
-                    repository, changes, op, message(repository, _subject(plan), op, options, plan.trailers)
-                )
+                if not plan.other_parent:
+                    commit = _commit(repository, changes, op, text)
+                elif by_hand:  # The merge was planned from the commit before these edits.
+                    raise journal.EditedMeanwhile(by_hand[0])
+                else:
+                    commit = _merge(repository, plan, changes, op, text)
             except journal.EditedMeanwhile as edited:
                 busy = str(edited)
                 continue
             refresh_cache(root)
-            return replace(_result(plan, changes), op=op, commit=commit)
+            return replace(_result(plan, changes), op=None if plan.fast_forward else op, commit=commit)
     raise Refused(f"{busy} keeps changing while vaultkit tries to write it. Try again in a moment.")
 
 
@@ -114,7 +120,7 @@ def refresh_cache(root: Path) -> None:
         with_cached_work_tree(root, lambda tree: None)
 
 
-def require_known_format(tree: WorkTree) -> None:
+def require_known_format(tree: Snapshot) -> None:
     if tree.schema.format > config.FORMAT:
         raise Refused(
             f"This vault has format {tree.schema.format}, and this vaultkit writes format {config.FORMAT}. "
@@ -128,7 +134,7 @@ def _planned(options: WriteOptions, action: str, build: Build, op: str, tree: Wo
     gate.allow_secrets(plan, options.allow_secrets)
     build(plan)
     plan.title = shorten(one_line(plan.title), 200)
-    if plan.touched():
+    if plan.touched() and not plan.fast_forward:
         bookkeeping.update_index(plan)
         if plan.logged:
             bookkeeping.update_log(plan, op, options.mode)
@@ -145,6 +151,15 @@ def _commit(repository: Repository, changes: Mapping[str, Change], op: str, text
     return repository.revision()
 
 
+def _merge(repository: Repository, plan: Plan, changes: Mapping[str, Change], op: str, text: str) -> str | None:
+    other = str(plan.other_parent)
+    if plan.fast_forward:
+        journal.transact(repository, changes, other, lambda: repository.advance(other, changes))
+    else:
+        journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit_merge(changes, text, other))
+    return repository.revision()
+
+
 def _subject(plan: Plan) -> str:
     return f"{plan.action}: {plan.title}"
 
@@ -153,7 +168,19 @@ def _result(plan: Plan, changes: Mapping[str, Change]) -> WriteResult:
     created, updated, removed = ([page_name(path) for path in paths] for paths in plan.outcome())
     source = plan.source and page_name(plan.source)
     warnings = list(dict.fromkeys(plan.warnings))
-    return WriteResult(None, None, created, updated, removed, warnings, list(changes), _subject(plan), source)
+    return WriteResult(
+        None,
+        None,
+        created,
+        updated,
+        removed,
+        warnings,
+        list(changes),
+        _subject(plan),
+        source,
+        None,
+        plan.contradictions,
+    )
 
 
 def _login() -> str:

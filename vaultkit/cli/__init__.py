@@ -25,7 +25,10 @@ COMMANDS = {
     "Add": {"read": "writing", "ingest": "writing", "apply": "writing", "commit": "writing"},
     "Ask": {"query": "query", "show": "reading", "list": "reading", "status": "reading", "open": "reading"},
     "Check": {"lint": "linting", "fix": "linting", "ignore": "linting", "reindex": "linting"},
-    "Agents": {"setup": "agents", "mcp": "agents", "hook": "agents"},
+    "History": dict.fromkeys(["log", "blame", "undo"], "history"),
+    "Restructure": dict.fromkeys(["mv", "merge", "rm"], "history"),
+    "Copies": dict.fromkeys(["sync", "clone", "archive"], "machines"),
+    "Agents and git": {"setup": "agents", "mcp": "agents", "hook": "agents", "merge-driver": "machines"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 
@@ -44,7 +47,7 @@ class _Commands(click.Group):
         for heading, names in COMMANDS.items():
             commands = filter(None, (self.get_command(ctx, name) for name in names))
             with formatter.section(heading):
-                formatter.write_dl([(f"{each.name:<10}", each.get_short_help_str(66)) for each in commands])
+                formatter.write_dl([(f"{each.name:<12}", each.get_short_help_str(66)) for each in commands])
 
 
 @click.group(

@@ -16,9 +16,16 @@ from vaultkit.search.reply import as_markdown
 @click.option("--budget", default=2000, show_default=True, metavar="TOKENS", help="The most tokens to print.")
 @click.option("--index-only", is_flag=True, help="Read only the index and the pages that it picks.")
 @click.option("--all", "all_vaults", is_flag=True, help="Search the project vault and the global vault.")
+@click.option("--as-of", metavar="WHEN", help="The vault as it was: at a date, an operation or an archive.")
 @reads
 def query(
-    words: tuple[str, ...], limit: int, budget: int, index_only: bool, all_vaults: bool, vault: Path | None
+    words: tuple[str, ...],
+    limit: int,
+    budget: int,
+    index_only: bool,
+    all_vaults: bool,
+    as_of: str | None,
+    vault: Path | None,
 ) -> None:
     """Find the pages and passages that answer a question."""
     result = ops.query(
@@ -28,6 +35,7 @@ def query(
         index_only=index_only,
         all_vaults=all_vaults,
         render=lambda result: printed(result, as_markdown),
+        as_of=as_of,
         vault=vault,
     )
     emit(result, as_markdown)

@@ -13,10 +13,11 @@ from vaultkit.report import results
 
 @click.command(epilog=examples("show concepts/kv-cache", 'show "Key-value cache"'))
 @click.argument("page", shell_complete=complete_page)
+@click.option("--as-of", metavar="WHEN", help="The vault as it was: at a date, an operation or an archive.")
 @reads
-def show(page: str, vault: Path | None) -> None:
+def show(page: str, as_of: str | None, vault: Path | None) -> None:
     """Print a page, with its links and backlinks."""
-    emit(ops.show(page, vault=vault), results.page)
+    emit(ops.show(page, as_of=as_of, vault=vault), results.page)
 
 
 @click.command("list", epilog=examples("list --kind source --status draft"))

@@ -1,5 +1,6 @@
-"""Wire vaultkit into a vault's own git: the pre-commit hook."""
+"""Wire vaultkit into a vault's own git: the pre-commit hook and the merge driver."""
 
+import json
 import os
 import re
 import shlex
@@ -8,13 +9,41 @@ from pathlib import Path
 from vaultkit.change.write import repository_of
 from vaultkit.errors import Refused
 from vaultkit.hosts.wiring import Wiring, command
+from vaultkit.store.git import Repository
+from vaultkit.text.lines import insert_lines, split_lines
 
 _SHEBANG = "#!/bin/sh\n"
 
 
 def git(wiring: Wiring, root: Path) -> None:
     repository = repository_of(root)
-    file = (root / repository.text("rev-parse", "--git-path", "hooks/pre-commit")).resolve()
+    _hook(wiring, repository)
+    _merge_driver(wiring, repository)
+
+
+def _merge_driver(wiring: Wiring, repository: Repository) -> None:
+    """All of it is local to this clone: a vault never names a command to run."""
+    file = (repository.root / repository.text("rev-parse", "--git-path", "info/attributes")).resolve()
+    rules = {"**/*.md": "merge=vaultkit", ".vaultkit/*.jsonl": "merge=vaultkit", "raw/**": "merge=binary"}
+    ours = [
+        f"{json.dumps(f'/{repository.prefix}{files}', ensure_ascii=False)} {rule}\n" for files, rule in rules.items()
+    ]
+    others = [line for line in split_lines(os.fsdecode(file.read_bytes()) if file.exists() else "") if line not in ours]
+    text = "".join(others) if wiring.remove else insert_lines("".join(others), len("".join(others)), "".join(ours))
+    wiring.file(file, os.fsencode(text) or None, "the files for the merge driver")
+    # If the program has gone, git would keep one side without a word. Its own merge leaves markers instead.
+    driver = f"{shlex.join(command())} merge-driver -- %O %A %B %P || git merge-file %A %O %B"
+    wanted = driver if "merge=vaultkit" in text else None
+    if repository.settings.get("merge.vaultkit.driver") != wanted:
+        wiring.changes.append(f"{'wrote' if wanted else 'removed'} the merge driver: git config merge.vaultkit.driver")
+        if not wiring.dry_run:
+            repository.run(
+                "config", *(["merge.vaultkit.driver", driver] if wanted else ["--remove-section", "merge.vaultkit"])
+            )
+
+
+def _hook(wiring: Wiring, repository: Repository) -> None:
+    file = (repository.root / repository.text("rev-parse", "--git-path", "hooks/pre-commit")).resolve()
     folder = shlex.quote(repository.prefix or ".")
     call = f"{shlex.join(command())} hook pre-commit --vault {folder}"
     # Only a refusal stops the commit: an install that has gone, or a bug, must not.

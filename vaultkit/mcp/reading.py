@@ -17,7 +17,7 @@ class Status(Tool):
 
 class Query(Tool):
     """Search long-term memory. Returns ranked pages with cited passages, within `budget` tokens.
-    `all` searches both vaults."""
+    `all` searches both vaults. `as_of` is a date, operation or archive."""
 
     always_load = True
 
@@ -25,11 +25,19 @@ class Query(Tool):
     limit: int = 10
     budget: int = 2000
     all: bool = False
+    as_of: str | None = None
 
     def call(self, session: Session) -> str:
         budget = min(self.budget, REPLY_BYTES // 4)
         return as_markdown(
-            ops.query(self.text, limit=self.limit, budget=budget, all_vaults=self.all, vault=self.vault(session))
+            ops.query(
+                self.text,
+                limit=self.limit,
+                budget=budget,
+                all_vaults=self.all,
+                as_of=self.as_of,
+                vault=self.vault(session),
+            )
         )
 
 
@@ -39,9 +47,10 @@ class Show(PagedTool):
     always_load = True
 
     page: str
+    as_of: str | None = None
 
     def call(self, session: Session) -> str:
-        return results.page(ops.show(self.page, vault=self.vault(session)))
+        return results.page(ops.show(self.page, as_of=self.as_of, vault=self.vault(session)))
 
 
 class ReadSource(Tool):

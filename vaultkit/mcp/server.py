@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from vaultkit import __version__, ops
 from vaultkit.errors import NoVault, VaultkitError
 from vaultkit.hosts.skills import METHOD, WORKFLOWS, skill
-from vaultkit.mcp import reading, writing
+from vaultkit.mcp import history, reading, writing
 from vaultkit.mcp.tool import PagedTool, Session, Tool, compact_schema, paged
 
 TOOLS: dict[str, type[Tool]] = {
@@ -30,6 +30,9 @@ TOOLS: dict[str, type[Tool]] = {
     "apply": writing.Apply,
     "lint": reading.Lint,
     "resolve": writing.Resolve,
+    "history": history.History,
+    "restructure": history.Restructure,
+    "sync": history.Sync,
 }
 _RESOURCES = {"vault://schema": "SCHEMA", "vault://index": "index"}
 _PAGE = "vault://page/"

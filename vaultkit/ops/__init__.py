@@ -14,6 +14,12 @@ _HOMES = {
     "vaultkit.lint.finding": ["Finding"],
     "vaultkit.search.reply": ["Hit", "Passage", "QueryResult"],
     "vaultkit.wiki.history": ["Operation"],
+    "vaultkit.change.archive": ["Archive"],
+    "vaultkit.change.sync": ["SyncResult"],
+    "vaultkit.wiki.blame": ["BlamedClaim"],
+    "vaultkit.ops._history": ["Blame", "Log", "blame", "log", "undo"],
+    "vaultkit.ops._machines": ["Archives", "archive", "clone", "list_archives", "sync"],
+    "vaultkit.ops._restructuring": ["merge", "mv", "rm"],
     "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
@@ -26,26 +32,37 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from vaultkit.change.answers import Answers
+    from vaultkit.change.archive import Archive
     from vaultkit.change.options import WriteOptions, WriteResult
+    from vaultkit.change.sync import SyncResult
     from vaultkit.lint.finding import Finding
     from vaultkit.ops._glance import Glance, glance
+    from vaultkit.ops._history import Blame, Log, blame, log, undo
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
+    from vaultkit.ops._machines import Archives, archive, clone, list_archives, sync
     from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
     from vaultkit.ops._query import query
+    from vaultkit.ops._restructuring import merge, mv, rm
     from vaultkit.ops._sources import SourcePart, ingest, read
     from vaultkit.ops._status import Status, VaultStatus, status
     from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
     from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
     from vaultkit.search.reply import Hit, Passage, QueryResult
+    from vaultkit.wiki.blame import BlamedClaim
     from vaultkit.wiki.history import Operation
 
 __all__ = [
     "Answers",
+    "Archive",
+    "Archives",
+    "Blame",
+    "BlamedClaim",
     "Finding",
     "Glance",
     "Hit",
     "InitResult",
     "LintResult",
+    "Log",
     "Operation",
     "PageEntry",
     "PageList",
@@ -54,11 +71,15 @@ __all__ = [
     "QueryResult",
     "SourcePart",
     "Status",
+    "SyncResult",
     "Vault",
     "VaultStatus",
     "WriteOptions",
     "WriteResult",
     "apply",
+    "archive",
+    "blame",
+    "clone",
     "commit",
     "fix",
     "glance",
@@ -67,16 +88,23 @@ __all__ = [
     "ingest",
     "init",
     "lint",
+    "list_archives",
     "list_pages",
+    "log",
+    "merge",
+    "mv",
     "obsidian_url",
     "path",
     "query",
     "read",
     "reindex",
+    "rm",
     "schema",
     "set_schema",
     "show",
     "status",
+    "sync",
+    "undo",
     "use",
 ]
 

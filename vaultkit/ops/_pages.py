@@ -60,8 +60,12 @@ def list_pages(
     return with_work_tree(locate.existing(vault), listed)
 
 
-def show(page: str, *, vault: str | Path | None = None) -> PageView:
+def show(page: str, *, as_of: str | None = None, vault: str | Path | None = None) -> PageView:
     """A page, by path, name, title or alias, with the pages that it links to and that link to it."""
+    if as_of:
+        from vaultkit.wiki.past import with_past
+
+        return with_past(locate.existing(vault), as_of, lambda past: _view(past, page))
     return with_work_tree(locate.existing(vault), lambda tree: _view(tree, page))
 
 
@@ -84,7 +88,7 @@ def _path(snapshot: Snapshot, name: str) -> str:
 
 def _view(snapshot: Snapshot, name: str) -> PageView:
     path = _path(snapshot, name)
-    if snapshot.is_page(path) and (snapshot.root / path).stat().st_size > config.MAX_PAGE_BYTES:
+    if snapshot.is_page(path) and len(snapshot.read(path) or b"") > config.MAX_PAGE_BYTES:
         raise Refused(f"{path} is larger than the limit of 5 MB for a page. Split it, or open it in an editor.")
     links, backlinks = (
         list(map(page_name, paths)) for paths in (snapshot.linked_pages(path), snapshot.backlinks(path))

@@ -21,6 +21,7 @@ def query(
     budget: int = 2000,
     index_only: bool = False,
     all_vaults: bool = False,
+    as_of: str | None = None,
     render: Callable[[QueryResult], str] | None = None,
     vault: str | Path | None = None,
 ) -> QueryResult:
@@ -34,12 +35,14 @@ def query(
         raise UsageError(f"The question is longer than the limit of {config.MAX_QUESTION_CHARS:,} characters.")
     if limit < 1 or budget < MIN_BUDGET:
         raise UsageError(f"The limit must be at least 1, and the budget at least {MIN_BUDGET} tokens.")
+    if as_of and index_only:
+        raise UsageError("A query of the past needs the cache, so it cannot be index-only.")
     if all_vaults:
         roots = locate.both(None if vault == locate.global_vault() else vault)
-        results = {label: answer(root, text, limit, index_only) for label, root in roots.items()}
+        results = {label: answer(root, text, limit, index_only, as_of) for label, root in roots.items()}
         result = _joined(results, limit)
     else:
-        result = answer(locate.existing(vault), text, limit, index_only)
+        result = answer(locate.existing(vault), text, limit, index_only, as_of)
     return reply.fit(result, budget, render or reply.as_markdown)
 
 

@@ -22,6 +22,7 @@ def write(result: "ops.WriteResult") -> str:
         lines = ["Nothing changed."]
     groups = {"created": result.created, "updated": result.updated, "removed": result.removed}
     lines += [f"  {label}: {some(names)}" for label, names in groups.items() if names]
+    lines += [f"  contradiction: {each}" for each in result.contradictions[:30]]
     lines += [f"  warning: {warning}" for warning in result.warnings[:30]]
     return "\n".join(lines + [f"  and {len(result.warnings) - 30} more warnings"] * (len(result.warnings) > 30))
 

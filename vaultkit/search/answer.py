@@ -11,33 +11,38 @@ from vaultkit.search.reply import Hit, Passage, QueryResult, gist
 from vaultkit.text.names import shorten
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest
+from vaultkit.wiki.snapshot import Snapshot
 from vaultkit.wiki.worktree import NoCache, WorkTree, read_digest, with_cached_work_tree
 
 _PASSAGES = 3
 
 
-def answer(root: Path, text: str, limit: int, index_only: bool) -> QueryResult:
+def answer(root: Path, text: str, limit: int, index_only: bool, as_of: str | None) -> QueryResult:
+    if as_of:
+        from vaultkit.wiki.past import with_searchable_past
+
+        return with_searchable_past(root, as_of, lambda past, cache: search(past, cache, text, limit))
     reason, remedy = "as asked", "Leave out --index-only for more."
     if not index_only:
         try:
-            return with_cached_work_tree(root, lambda tree: search(tree, text, limit))
+            return with_cached_work_tree(root, lambda tree: search(tree, tree.cache, text, limit))
         except NoCache as why:
             reason, remedy = f"since {why}", "`vaultkit reindex` builds it."
     cache = Cache(None)
     with contextlib.closing(cache.db):
         tree = WorkTree(root, cache)
         unopened = _load_picks(tree, text, limit)
-        result = search(tree, text, limit)
+        result = search(tree, tree.cache, text, limit)
     basis = "the index" if any(path in tree.paths for path in tree.layout.indexes) else "file names"
     note = f"Searched {basis} alone, {reason}. {remedy}"
     return replace(result, more=unopened if result.hits else 0, complete=False, note=note, unknown=())
 
 
-def search(tree: WorkTree, text: str, limit: int, weights: Weights = Weights()) -> QueryResult:
-    terms = question.parse(text, tree.cache, tree.cache.fact("statistics"))
-    ranked = ranking.rank(tree, terms, limit, weights)
+def search(snapshot: Snapshot, cache: Cache, text: str, limit: int, weights: Weights = Weights()) -> QueryResult:
+    terms = question.parse(text, cache, cache.fact("statistics"))
+    ranked = ranking.rank(snapshot, cache, terms, limit, weights)
     unknown = tuple(shorten(term.word, 30) for term in terms if not term.frequency and term.need >= 1)[:5]
-    hits = [_hit(tree, candidate) for candidate in ranked[:limit]]
+    hits = [_hit(snapshot, cache, candidate) for candidate in ranked[:limit]]
     return QueryResult(hits, [], more=len(ranked) - len(hits), unknown=unknown)
 
 
@@ -51,7 +56,7 @@ def _load_picks(tree: WorkTree, text: str, limit: int) -> int:
         cache.put(path, "index", 0, Digest(""))
         cache.put_index(path, lines)
     terms = question.parse(text, cache, cache.measure()._replace(documents=len(tree.page_paths)))
-    picks = ranking.picks(tree, terms, limit)
+    picks = ranking.picks(tree, cache, terms, limit)
     for path in picks[:limit]:
         cache.put(path, "page", 0, read_digest(str(tree.root), path, "page")[0])
     cache.finish_writing()
@@ -66,9 +71,9 @@ def _is_heading(text: str) -> bool:
     return bool(re.fullmatch(r"#{1,6}(?:[ \t].*)?", text))
 
 
-def _hit(tree: WorkTree, candidate: Candidate) -> Hit:
-    page = tree.page(candidate.path)
-    stored = {text.id: tree.cache.passages(text.id) for text in {text for _, text, _ in candidate.passages}}
+def _hit(snapshot: Snapshot, cache: Cache, candidate: Candidate) -> Hit:
+    page = snapshot.page(candidate.path)
+    stored = {text.id: cache.passages(text.id) for text in {text for _, text, _ in candidate.passages}}
     scored = []
     for score, text, place in candidate.passages:
         line, said = stored[text.id][place]
@@ -76,10 +81,10 @@ def _hit(tree: WorkTree, candidate: Candidate) -> Hit:
             scored.append(("> ✓ superseded by" in said, -score, Passage(said, line, text.path)))
     scored.sort(key=lambda each: each[:2])
     passages = [passage for _, score, passage in scored[:_PASSAGES] if score <= scored[0][1] / 2]
-    if not passages and (own := tree.cache.text_of(page.path)):
-        opening = (p for p in tree.cache.passages(own.id) if p.line and not _is_heading(p.text))
+    if not passages and (own := cache.text_of(page.path)):
+        opening = (p for p in cache.passages(own.id) if p.line and not _is_heading(p.text))
         passages = [Passage(p.text, p.line, page.path) for p in opening][:1]
     # A passage that only repeats the summary stays where the hit would have no line to cite without it.
     passages = [passage for passage in passages if gist(passage.text) != gist(page.summary)] or passages[:1]
-    kind, summary = tree.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
+    kind, summary = snapshot.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
     return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status)

@@ -6,9 +6,9 @@ from vaultkit.search.question import Term
 from vaultkit.text import inline
 from vaultkit.text.names import page_name
 from vaultkit.text.records import Link
-from vaultkit.wiki.cache import Statistics, Text
+from vaultkit.wiki.cache import Cache, Statistics, Text
 from vaultkit.wiki.digest import searchable
-from vaultkit.wiki.worktree import WorkTree
+from vaultkit.wiki.snapshot import Snapshot
 
 _CANDIDATES = 60
 # An answer holds this share of the question's words, or this many of them.
@@ -45,25 +45,25 @@ class Candidate:
             self.signals[signal] = value
 
 
-def rank(tree: WorkTree, terms: list[Term], limit: int, weights: Weights) -> list[Candidate]:
+def rank(snapshot: Snapshot, cache: Cache, terms: list[Term], limit: int, weights: Weights) -> list[Candidate]:
     known = [term for term in terms if term.frequency]
     if not known:
         return []
-    statistics: Statistics = tree.cache.fact("statistics")
+    statistics: Statistics = cache.fact("statistics")
     forms = [form for term in known for form in term.forms]
     wanted = max(_CANDIDATES, 3 * limit)
     candidates: dict[str, Candidate] = {}
-    for path, line in listed(tree, forms, wanted // 3):
-        if not tree.cache.has(path):  # Without a cache on disk, only the index's picks were read.
+    for path, line in listed(snapshot, cache, forms, wanted // 3):
+        if not cache.has(path):  # Without a cache on disk, only the index's picks were read.
             continue
         candidate = candidates.setdefault(path, Candidate(path))
         candidate.offer("index", weights.index * sum(term.rarity for term in known if term.count(line)))
         candidate.matched.update(term for term in known if term.count(line))
-    texts = {text.id: text for text in tree.cache.search(forms, wanted)}
+    texts = {text.id: text for text in cache.search(forms, wanted)}
     seen = {text.path for text in texts.values()}
-    texts |= {text.id: text for path in candidates if path not in seen and (text := tree.cache.text_of(path))}
+    texts |= {text.id: text for path in candidates if path not in seen and (text := cache.text_of(path))}
     for text in texts.values():
-        for path in _pages_of(tree, text.path):
+        for path in _pages_of(snapshot, text.path):
             _score(candidates.setdefault(path, Candidate(path)), text, known, statistics, weights)
     needed = sum(term.need for term in terms)
     if not any(_answers(candidate, needed) for candidate in candidates.values()):
@@ -73,34 +73,34 @@ def rank(tree: WorkTree, terms: list[Term], limit: int, weights: Weights) -> lis
     ranked = sorted(candidates.values(), key=_best_first)
     ranked = [candidate for candidate in ranked if candidate.score >= _FLOOR * ranked[0].score]
     for candidate in ranked:
-        _weigh_standing(tree, candidate, needed, weights)
+        _weigh_standing(snapshot, candidate, needed, weights)
     return sorted(ranked, key=_best_first)
 
 
-def picks(tree: WorkTree, terms: list[Term], limit: int) -> list[str]:
+def picks(snapshot: Snapshot, cache: Cache, terms: list[Term], limit: int) -> list[str]:
     """The pages worth opening on the word of the index alone, best first. There may be more than `limit`."""
     known = [term for term in terms if term.frequency]
     forms = [form for term in known for form in term.forms]
     worth: dict[str, float] = {}
-    for path, line in listed(tree, forms, max(_CANDIDATES, 3 * limit)) if forms else ():
+    for path, line in listed(snapshot, cache, forms, max(_CANDIDATES, 3 * limit)) if forms else ():
         worth[path] = max(worth.get(path, 0), sum(term.rarity for term in known if term.count(line)))
     least = _FLOOR * max(worth.values(), default=0)
     return sorted((path for path in worth if worth[path] >= least), key=lambda path: -worth[path])
 
 
-def listed(tree: WorkTree, forms: list[str], limit: int) -> list[tuple[str, str]]:
+def listed(snapshot: Snapshot, cache: Cache, forms: list[str], limit: int) -> list[tuple[str, str]]:
     """The pages whose index lines match best, each with the terms that describe it.
 
     A line describes the first page that it links to. Any other link on it has only its own words.
     """
     found = []
-    for index, line, terms in tree.cache.search_lines(forms, limit):
+    for index, line, terms in cache.search_lines(forms, limit):
         links = (each for each in inline.scan(line) if isinstance(each, Link))
-        pages = [(path, link) for link in links if (path := tree.target(link, index)) and tree.is_page(path)]
+        pages = [(path, link) for link in links if (path := snapshot.target(link, index)) and snapshot.is_page(path)]
         found += [(path, terms) for path, _ in pages[:1]]
         for path, link in pages[1:]:
             words = f"{page_name(path).rpartition('/')[2]} {link.label}"
-            own = f" {searchable(words, tree.cache.language(index))} "
+            own = f" {searchable(words, cache.language(index))} "
             if any(f" {form} " in own for form in forms):
                 found.append((path, own))
     return found
@@ -110,13 +110,17 @@ def _best_first(candidate: Candidate) -> tuple[float, str]:
     return -candidate.score, candidate.path
 
 
-def _pages_of(tree: WorkTree, path: str) -> list[str]:
+def _pages_of(snapshot: Snapshot, path: str) -> list[str]:
     """A page stands for itself; a source's text, for its source page."""
     if not path.startswith("raw/"):
-        return [path] if path in tree.paths else []
-    if f"{path}.txt" in tree.paths:
+        return [path] if path in snapshot.paths else []
+    if f"{path}.txt" in snapshot.paths:
         return []
-    return [p for p in tree.lookup(f"raw:{path}") or tree.lookup(f"raw:{path.removesuffix('.txt')}") if tree.is_page(p)]
+    return [
+        p
+        for p in snapshot.lookup(f"raw:{path}") or snapshot.lookup(f"raw:{path.removesuffix('.txt')}")
+        if snapshot.is_page(p)
+    ]
 
 
 def _bm25(counts: list[tuple[Term, int]], relative_size: float, damping: float) -> float:
@@ -148,10 +152,10 @@ def _answers(candidate: Candidate, needed: float) -> bool:
     return held >= min(_COVERAGE * needed, _ENOUGH_WORDS) or "named" in candidate.signals
 
 
-def _weigh_standing(tree: WorkTree, candidate: Candidate, needed: float, weights: Weights) -> None:
-    page = tree.page(candidate.path)
+def _weigh_standing(snapshot: Snapshot, candidate: Candidate, needed: float, weights: Weights) -> None:
+    page = snapshot.page(candidate.path)
     if page.status == "retired":
         candidate.signals["retired"] = (weights.retired - 1) * candidate.score
-    elif tree.layout.kind(page) == "synthesis" and sum(term.need for term in candidate.matched) >= 0.8 * needed:
+    elif snapshot.layout.kind(page) == "synthesis" and sum(term.need for term in candidate.matched) >= 0.8 * needed:
         candidate.signals["synthesis"] = weights.synthesis * candidate.score
     candidate.score = sum(candidate.signals.values())

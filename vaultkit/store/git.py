@@ -1,10 +1,11 @@
 """Run git for one vault. Paths in and out are relative to the vault."""
 
+import contextlib
 import functools
 import os
 import subprocess
 import threading
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -193,10 +194,7 @@ class Repository:
 
     def commit_bytes(self, contents: Mapping[str, bytes | None], message: str) -> None:
         """Commit these contents, whatever the work tree holds. Git's index is left for `unstage`."""
-        index = self.git_dir / f"vaultkit-index-{os.urandom(4).hex()}"
-        env = {"GIT_INDEX_FILE": str(index), OWN_COMMIT: "1"}
-        try:
-            self.run("read-tree", self.revision() or "--empty", env=env)
+        with self._scratch_index() as env:
             for path, data in contents.items():
                 if data is None:
                     self.run("update-index", "--force-remove", "--", path, env=env)
@@ -207,6 +205,32 @@ class Repository:
             self.run(
                 "commit", "--quiet", "--cleanup=whitespace", "--file=-", stdin=text, env=env, settings=self.identity
             )
+
+    def commit_merge(self, paths: Collection[str], message: str, other: str) -> None:
+        """Like `commit`, with a second parent. Git is never left in the middle of a merge."""
+        with self._scratch_index() as env:
+            self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_joined(paths), env=env)
+            tree = self.text("write-tree", env=env)
+        signed = ["-S"] * (self.settings.get("commit.gpgsign", "").lower() in ("true", "yes", "on", "1"))
+        command = ["commit-tree", *signed, "-p", "HEAD", "-p", other, tree]
+        self.advance(self.text(*command, stdin=message.encode(errors="replace"), settings=self.identity), paths)
+
+    def advance(self, commit: str, paths: Collection[str]) -> None:
+        """Move the branch on to a commit whose changes to these paths the work tree already has."""
+        head = str(self.revision())
+        if not self.is_ancestor(head, commit):
+            raise GitError("Someone committed with git during the sync. Run it again.")
+        self.run("update-ref", "-m", "vaultkit sync", "HEAD", commit, head, settings=self.identity)
+        self.unstage(paths)
+
+    @contextlib.contextmanager
+    def _scratch_index(self) -> Iterator[dict[str, str]]:
+        """The environment for an index of our own, which starts as the last commit."""
+        index = self.git_dir / f"vaultkit-index-{os.urandom(4).hex()}"
+        env = {"GIT_INDEX_FILE": str(index), OWN_COMMIT: "1"}
+        try:
+            self.run("read-tree", self.revision() or "--empty", env=env)
+            yield env
         finally:
             index.unlink(missing_ok=True)
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+CLAIM_HEADINGS = frozenset({"claims", "key claims", "key points", "facts"})
+
 
 class Link(NamedTuple):
     """A link as written.

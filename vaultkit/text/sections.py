@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from vaultkit.text import frontmatter
 from vaultkit.text.blocks import Block, blocks
-from vaultkit.text.lines import append_block, insert_lines
+from vaultkit.text.lines import append_block, insert_lines, newline_of
 from vaultkit.text.names import fold
 
 
@@ -25,6 +25,27 @@ def under_headings(found: list[Block]) -> Iterator[tuple[tuple[str, ...], Block]
             above = [*(heading for heading in above if heading.level < block.level), block]
             keys = tuple(heading_key(heading.title) for heading in above)
         yield keys, block
+
+
+def drop_emptied(before: str, after: str) -> str:
+    """`after`, without the headings that had something under them in `before` and have nothing now."""
+
+    def empty(text: str) -> list[tuple[Block, int]]:
+        found = outline(text)
+        return [
+            (block, following.start if following else len(text))
+            for block, following in zip(found, [*found[1:], None], strict=False)
+            if block.level > 1 and (not following or 0 < following.level <= block.level)
+        ]
+
+    if after == before:
+        return after
+    kept = {block.title for block, _ in empty(before)}
+    for block, end in reversed(empty(after)):
+        if block.title not in kept:
+            head = after[: block.start]
+            after = head + after[end:] if after[end:] else head.rstrip("\r\n") + newline_of(after)
+    return after
 
 
 def add_item(text: str, item: str, heading: str, also: Collection[str] = (), before: str = "") -> str:

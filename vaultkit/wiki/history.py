@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from vaultkit.errors import NotFound
 from vaultkit.store.git import Repository
 from vaultkit.wiki.snapshot import Overlay
+from vaultkit.wiki.trail import former_names
 from vaultkit.wiki.worktree import WorkTree
 
+ARCHIVE_TAGS = "archive/"
 _FORMAT = "--format=%x1e%H%x1f%P%x1f%aI%x1f%an%x1f%s%x1f%b%x1f"
 
 
@@ -25,6 +28,7 @@ class Operation:
     run: str | None
     files: list[str]
     undoes: list[str]
+    parents: list[str]
 
 
 def operations(repository: Repository, *selection: str, paths: Iterable[str] = ()) -> list[Operation]:
@@ -36,7 +40,7 @@ def operations(repository: Repository, *selection: str, paths: Iterable[str] = (
     output = repository.run("log", *arguments, *selection, "--", *scope).decode(errors="replace")
     found = []
     for record in re.split("\x1e(?=[0-9a-f]{40,64}\x1f)", output)[1:]:
-        commit, _, date, author, subject, body, *_, names = record.split("\x1f")
+        commit, parents, date, author, subject, body, *_, names = record.split("\x1f")
         trailers = dict(re.findall(r"^Vault-(\w+): (.*)$", body, re.MULTILINE))
         action, _, title = subject.partition(": ") if "Op" in trailers else ("commit", "", subject)
         found.append(
@@ -51,9 +55,38 @@ def operations(repository: Repository, *selection: str, paths: Iterable[str] = (
                 run=trailers.get("Run"),
                 files=[name for name in names.lstrip("\0\n").split("\0") if name],
                 undoes=trailers.get("Undoes", "").split(),
+                parents=parents.split(),
             )
         )
     return found
+
+
+def operation(repository: Repository, name: str) -> Operation:
+    """An operation on this branch, by its ID or its commit's hash, or the start of either."""
+    found = []
+    if re.fullmatch(r"[0-9a-fA-F]{4,64}", name):
+        found = operations(repository, f"--grep=^Vault-Op: {name.lower()}")
+    if len(found) > 1:
+        raise NotFound(f"`{name}` starts the IDs of {len(found)} operations. Give more of it.")
+    if not found and (commit := repository.revision(name)) and repository.is_ancestor(commit, "HEAD"):
+        found = [each for each in operations(repository, "-1", commit) if each.commit == commit]
+    if not found:
+        raise NotFound(f"There is no operation `{name}`. `vaultkit log` lists them.")
+    return found[0]
+
+
+def undone(newest_first: Iterable[Operation]) -> set[str]:
+    """The IDs of the operations whose undo has not itself been undone."""
+    names: set[str] = set()
+    for each in newest_first:
+        if each.op not in names:
+            names.update(each.undoes)
+    return names
+
+
+def of_page(repository: Repository, path: str) -> list[Operation]:
+    touching = operations(repository, "--full-history", "--topo-order", paths=former_names(repository, path))
+    return [each for each in touching if len(each.parents) < 2]
 
 
 def renames(repository: Repository, *selection: str) -> list[tuple[str, str]]:

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from vaultkit.text.names import fold
+from vaultkit.text.records import CLAIM_HEADINGS
 from vaultkit.wiki.page import Flaw, Item, Page
 
 SCHEMA = "SCHEMA.md"
 USUAL_FOLDERS = {"source": "sources", "entity": "entities", "concept": "concepts", "synthesis": "synthesis"}
 ALWAYS_VALID = {"source": "sources", "belief": "beliefs", "memory": "memory", "loop": "loops"}
-CLAIM_HEADINGS = frozenset({"claims", "key claims", "key points", "facts"})
 
 
 class Rules(NamedTuple):

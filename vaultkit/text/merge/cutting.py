@@ -11,7 +11,7 @@ from vaultkit.text.frontmatter import Frontmatter
 from vaultkit.text.lines import split_lines
 from vaultkit.text.merge.sequence import Unit
 from vaultkit.text.names import fold
-from vaultkit.text.records import Link
+from vaultkit.text.records import CLAIM_HEADINGS, Link
 from vaultkit.text.sections import heading_key
 
 Span = tuple[str, str, int, int]
@@ -22,11 +22,17 @@ def page(body: str) -> list[Unit]:
     for block in blocks(body):
         text = body[block.start : block.end]
         if block.kind == "heading":
-            # A page has one title, whatever it says.
-            key = "#" if block.level == 1 and not spans else "#" * block.level + heading_key(block.title)
+            # A page has one title, whatever it says, and one place for claims, whatever it is called.
+            name = heading_key(block.title)
+            key = (
+                "#"
+                if block.level == 1 and not spans
+                else "#" * block.level + ("claims" if name in CLAIM_HEADINGS else name)
+            )
             spans.append(("section", key, block.start, block.end))
         else:
             key = claims.identity(claims.parse(text).words) if block.kind == "item" else " ".join(text.split())
+            key = "```yaml" if text.startswith("```yaml") else key
             spans.append((block.kind, key, block.start, block.end))
     return _in_sections(_units(body, spans))
 
@@ -58,8 +64,9 @@ def lines(text: str) -> list[Unit]:
     return _by_line(text, lambda line: ("line", line.strip()))
 
 
-def rows(table: str) -> list[Unit]:
-    return _by_line(table, lambda line: ("row", line.strip("| \t").partition("|")[0].strip()))
+def rows(block: str) -> list[Unit]:
+    """The rows of a table by their first cell, or the lines of a YAML block by their key."""
+    return _by_line(block, lambda line: ("row", re.split(r"\||: ", line.strip("| \t"))[0].strip()))
 
 
 def records(text: str) -> list[Unit]:

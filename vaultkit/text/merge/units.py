@@ -32,12 +32,12 @@ def combine(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit |
     if either.kind == "entry":
         merged = merger.merge(*(cutting.lines(unit.text if unit else "") for unit in (base, ours, theirs)))
         return [either._replace(text=join(merged, merger.newline))] if ours and theirs else [either]
-    if base and ours and theirs and all(unit.text.startswith("|") for unit in (base, ours, theirs)):
+    if ours and theirs and all(unit.text.startswith(("|", "```yaml")) for unit in (ours, theirs)):
         trial = Merger(combine, merger.newline, keep_both=False)
-        merged = trial.merge(*(cutting.rows(unit.text) for unit in (base, ours, theirs)))
+        merged = trial.merge(*(cutting.rows(unit.text if unit else "") for unit in (base, ours, theirs)))
         if not trial.conflicts:
             return [ours._replace(text=join(merged, merger.newline))]
-    if ours and theirs and ours.key == theirs.key and either.kind != "row":
+    if ours and theirs and ours.key == theirs.key and either.kind not in ("row", "code"):
         return [ours]  # the same words, wrapped differently
     return merger.conflict(ours, theirs)
 
@@ -58,7 +58,7 @@ def _section(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit 
     if not (ours and theirs):
         return [either._replace(children=tuple(children))] if children else []
     was, mine, other = (unit.text.strip() if unit else None for unit in (base, ours, theirs))
-    if other not in (was, mine) and mine != was and (ours.key != theirs.key or base):
+    if other not in (was, mine) and mine != was and (ours.key != theirs.key or ours.key == "#"):
         merger.conflicts.append(conflict := Conflict(mine or "", other or ""))
         if merger.keep_both:
             children.insert(0, Unit("quote", "", with_newline(callout(conflict, literal=True), merger.newline)))

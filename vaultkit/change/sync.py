@@ -1,0 +1,148 @@
+"""Commit hand edits, fetch, merge, push. History is never rewritten, and no push is forced."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from vaultkit.change import gate, hand_edits, reconcile
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.change.plan import Plan
+from vaultkit.change.write import repository_of, require_known_format, write
+from vaultkit.errors import GitError, Refused, UsageError
+from vaultkit.store import files, remote
+from vaultkit.store.git import Repository
+from vaultkit.text.names import counted
+from vaultkit.wiki import state
+from vaultkit.wiki.worktree import Progress, with_work_tree
+
+_ATTEMPTS = 8
+
+
+@dataclass(frozen=True)
+class SyncResult(WriteResult):
+    """`pulled` and `pushed` count commits. `conflicts` names the pages that now hold both versions of some text."""
+
+    pulled: int = 0
+    pushed: int = 0
+    conflicts: list[str] = field(default_factory=list)
+
+
+def own_repository(root: Path, command: str) -> Repository:
+    repository = repository_of(root)
+    if repository.prefix:
+        raise Refused(
+            f"{root} is part of a larger repository, and {command} would carry all of that along. Use git there."
+        )
+    return repository
+
+
+def commit_everything(repository: Repository, options: WriteOptions) -> WriteResult:
+    as_person = replace(options, auto=False, run=None)
+    return write(repository.root, as_person, "edit", lambda plan: hand_edits.record_edits(plan, repository), repository)
+
+
+def sync(root: Path, url: str | None, options: WriteOptions, progress: Progress | None) -> SyncResult:
+    repository = own_repository(root, "sync")
+    known = repository.settings.get(f"remote.{remote.NAME}.url")
+    url = remote.checked(url) if url else known
+    if not url:
+        raise UsageError("This vault has no remote yet. Give one, once: `vaultkit sync --remote URL`.")
+    if options.dry_run and url != known:
+        raise UsageError("A dry run needs a remote that is already set.")
+    edits = commit_everything(repository, options)
+    there = remote.branches(root, url, repository.settings)
+    if url != known:
+        repository.run("remote", "set-url" if known else "add", "--", remote.NAME, url)
+    local = repository.text("symbolic-ref", "--short", "HEAD")
+    tracked = repository.settings.get(f"branch.{local}.merge", "").removeprefix("refs/heads/")
+    # One machine may call its first branch main, and another master.
+    branch = tracked or (there[0] if there and local not in there and local in ("main", "master") else local)
+    result = SyncResult(**vars(edits))
+    for attempt in range(_ATTEMPTS):
+        theirs = remote.fetch(repository, branch) if attempt or branch in there else None
+        if theirs and not repository.is_ancestor(theirs, "HEAD"):
+            result = _pull(repository, theirs, options, progress, result)
+        head = str(repository.revision())
+        pushed = _count(repository, theirs, head)
+        try:
+            if pushed and not options.dry_run:
+                _check_outgoing(repository, theirs, head)
+                remote.push(repository, head, branch)
+        except remote.Moved:
+            continue
+        if not tracked and not options.dry_run:
+            repository.run("config", f"branch.{local}.remote", remote.NAME)
+            repository.run("config", f"branch.{local}.merge", f"refs/heads/{branch}")
+        with_work_tree(root, lambda tree: None, progress)
+        return replace(result, pushed=pushed)
+    raise Refused("The remote keeps moving. All is merged here so far; run sync again.")
+
+
+def clone(url: str, root: Path, progress: Progress | None) -> None:
+    if root.exists() and any(root.iterdir()):
+        raise Refused(
+            f"There is already a vault at {root}. To join it with that one, run `vaultkit sync --remote URL`."
+        )
+    root.parent.mkdir(parents=True, exist_ok=True)
+    # Beside its place, so that an interrupted clone never looks like a vault.
+    with tempfile.TemporaryDirectory(prefix=".cloning-", dir=root.parent, ignore_cleanup_errors=True) as scratch:
+        remote.clone(remote.checked(url), Path(scratch, "vault"))
+        if root.exists():
+            root.rmdir()
+        shutil.move(Path(scratch, "vault"), root)
+    with_work_tree(root, lambda tree: None, progress)
+
+
+def _pull(
+    repository: Repository, theirs: str, options: WriteOptions, progress: Progress | None, so_far: SyncResult
+) -> SyncResult:
+    pulled, plans = _count(repository, "HEAD", theirs), []
+
+    def build(plan: Plan) -> None:
+        plans.append(plan)
+        plan.title = f"Merge {counted(pulled, 'commit')} from the remote"
+        if repository.is_ancestor(theirs, "HEAD"):
+            return  # Another sync got there first.
+        plan.other_parent, plan.fast_forward = theirs, repository.is_ancestor("HEAD", theirs)
+        if plan.fast_forward:
+            reconcile.take_theirs(plan, repository, theirs)
+        else:
+            reconcile.reconcile(plan, repository, _merge_base(repository, theirs), theirs)
+        require_known_format(plan)
+
+    merged = write(repository.root, options, "sync", build, repository, progress)
+    diff = None if merged.diff is None else (so_far.diff or "") + merged.diff
+    merged = replace(merged, warnings=so_far.warnings + merged.warnings, diff=diff)
+    return SyncResult(
+        **vars(merged), pulled=so_far.pulled + pulled, conflicts=sorted({*so_far.conflicts, *plans[-1].conflicts})
+    )
+
+
+def _merge_base(repository: Repository, theirs: str) -> str | None:
+    try:
+        return repository.text("merge-base", "HEAD", theirs)
+    except GitError:
+        return None  # Each machine ran its own init.
+
+
+def _count(repository: Repository, old: str | None, new: str) -> int:
+    return int(repository.text("rev-list", "--count", f"{old}..{new}" if old else new))
+
+
+def _check_outgoing(repository: Repository, theirs: str | None, head: str) -> None:
+    """Commits made with plain git have passed no secret check yet."""
+    allowed = state.load(state.ALLOWED_SECRETS, files.read(repository.root, state.ALLOWED_SECRETS))
+    span = f"{theirs}..{head}" if theirs else head
+    unchecked = ["--invert-grep", "--grep=^Vault-Op: ", "--no-merges", "--no-renames", "--no-abbrev", span]
+    rows = repository.paths("log", "--format=", "--raw", "-z", *unchecked)
+    problems = []
+    for start in range(0, len(rows), 400):
+        batch = rows[start : start + 400]
+        blobs = repository.blobs(blob for row in batch[::2] for blob in row.split()[2:4])
+        for path, old, new in zip(batch[1::2], blobs[::2], blobs[1::2], strict=True):
+            problems += gate.secret_problems(path, old, new, allowed)
+    if problems:
+        raise Refused(
+            "Nothing was pushed: a commit made with plain git holds a secret. Take it out of that commit.", problems
+        )

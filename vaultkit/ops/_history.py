@@ -1,0 +1,138 @@
+"""Reading history, and taking it back."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.errors import NotFound, UsageError
+from vaultkit.store import locate
+from vaultkit.store.git import Repository
+from vaultkit.text.names import fold, one_line, page_name
+from vaultkit.wiki import blame as blaming
+from vaultkit.wiki import history, when
+from vaultkit.wiki.blame import BlamedClaim
+from vaultkit.wiki.history import Operation
+from vaultkit.wiki.worktree import WorkTree, with_work_tree
+
+
+@dataclass(frozen=True)
+class Log:
+    """Newest first. `undone` lists the IDs of those among them that have been taken back."""
+
+    operations: list[Operation]
+    undone: list[str]
+
+
+@dataclass(frozen=True)
+class Blame:
+    page: str
+    claims: list[BlamedClaim]
+
+
+def log(
+    page: str | None = None,
+    *,
+    mode: str | None = None,
+    by: str | None = None,
+    run: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    limit: int | None = 20,
+    vault: str | Path | None = None,
+) -> Log:
+    """The operations, or those that touched a page under any of its names. The page may be gone."""
+    root = locate.existing(vault)
+    repository = Repository.of(root)
+    if repository is None:
+        raise UsageError(f"{root} has no git history. `vaultkit init {root}` starts one.")
+    if page:
+        every = with_work_tree(root, lambda tree: _of_page(tree, repository, page))
+    else:
+        every = history.operations(
+            repository, *[f"-{limit}"] * bool(limit and not (mode or by or run or since or until))
+        )
+    chosen = _matching(every, mode, by, run, since, until)[:limit]
+    undone = history.undone(every)
+    return Log(chosen, [each.op for each in chosen if each.op in undone])
+
+
+def blame(page: str, *, vault: str | Path | None = None) -> Blame:
+    """Each claim of a page with its operation, source and quote."""
+
+    def look(tree: WorkTree) -> Blame:
+        path = tree.require(page)
+        return Blame(page_name(path), blaming.blame(tree, Repository.of(tree.root), path))
+
+    return with_work_tree(locate.existing(vault), look)
+
+
+def undo(
+    operations: Sequence[str] = (),
+    *,
+    run: str | None = None,
+    auto: bool = False,
+    since: str | None = None,
+    source: str | None = None,
+    vault: str | Path | None = None,
+    options: WriteOptions = WriteOptions(),
+) -> WriteResult:
+    """Take back, in one new commit: the operations named; those of a `run`, or all `auto` ones; or a `source`."""
+    from vaultkit.change import undo as undoing
+    from vaultkit.change.plan import Plan
+    from vaultkit.change.write import repository_of, write
+
+    if sum(map(bool, (operations, run or auto, source))) != 1 or (since and not (run or auto)):
+        raise UsageError(
+            "Say what to undo, in one way: operations by ID, a run, the auto ones (since a time), or a source."
+        )
+    repository = repository_of(locate.existing(vault))
+
+    def build(plan: Plan) -> None:
+        if source:
+            undoing.retract(plan, repository, source)
+            return
+        if operations:
+            named = {each.commit: each for each in (history.operation(repository, name) for name in operations)}
+            chosen = [
+                named[commit]
+                for commit in repository.text("rev-list", "--topo-order", "HEAD").split()
+                if commit in named
+            ]
+        else:
+            every = history.operations(repository, "--topo-order")
+            chosen = _matching(every, "auto" if auto else None, None, run, since, None)
+            if run and not chosen:
+                raise NotFound(f"No operation belongs to the run `{run}`. `vaultkit log` lists them.")
+            undone = history.undone(every)
+            chosen = [each for each in chosen if each.op not in undone and each.action not in ("init", "sync", "undo")]
+        undoing.undo(plan, repository, chosen)
+
+    return write(repository.root, options, "undo", build, repository)
+
+
+def _of_page(tree: WorkTree, repository: Repository, page: str) -> list[Operation]:
+    try:
+        return history.of_page(repository, tree.require(page))
+    except NotFound:
+        paths = (f"{folder}{page_name(page)}.md" for folder in (tree.layout.pages, "") if ".." not in page)
+        if found := next(filter(None, (history.of_page(repository, path.lstrip("/")) for path in paths)), None):
+            return found
+        raise
+
+
+def _matching(
+    operations: list[Operation], mode: str | None, by: str | None, run: str | None, since: str | None, until: str | None
+) -> list[Operation]:
+    first = when.moment(since).replace(microsecond=0) if since else None
+    last = when.moment(until, end_of_day=True) if until else None
+    return [
+        each
+        for each in operations
+        if (not mode or each.mode == mode)
+        and (not by or fold(by) in fold(each.by))
+        and (not run or each.run == one_line(run))
+        and (not first or datetime.datetime.fromisoformat(each.date) >= first)
+        and (not last or datetime.datetime.fromisoformat(each.date) <= last)
+    ]
