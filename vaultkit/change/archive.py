@@ -36,7 +36,7 @@ def archive(root: Path, label: str | None, options: WriteOptions) -> Archive:
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         made = next(
             a
-            for a in (_named(root, name) for name in names)
+            for a in (_named(root, name, repository.identity) for name in names)
             if not a.bundle.exists() and not repository.revision(a.tag)
         )
         if not options.dry_run:
@@ -47,7 +47,9 @@ def archive(root: Path, label: str | None, options: WriteOptions) -> Archive:
 def archives(root: Path) -> list[Archive]:
     """Oldest first. The bundles are what counts: they outlive the vault."""
     bundles = sorted(_folder(root).glob("*.bundle"), key=lambda file: (file.stat().st_mtime_ns, file.name))
-    return [_named(root, bundle.stem) for bundle in bundles]
+    repository = Repository.of(root) if root.is_dir() else None
+    identity = repository.identity if repository else []
+    return [_named(root, bundle.stem, identity) for bundle in bundles]
 
 
 def _store(repository: Repository, made: Archive) -> None:
@@ -67,12 +69,14 @@ def _folder(root: Path) -> Path:
     return Path(f"{home}-archive", name)
 
 
-def _named(root: Path, name: str) -> Archive:
-    def quoted(path: Path) -> str:
+def _named(root: Path, name: str, identity: list[str]) -> Archive:
+    def quoted(path: Path | str) -> str:
         return f'"{path}"' if os.name == "nt" else shlex.quote(str(path))
 
     tag, bundle = ARCHIVE_TAGS + name, _folder(root) / f"{name}.bundle"
-    copy = f"git clone {quoted(bundle)} {quoted(root.with_name(f'{root.name}-{name}'))}"
+    # `sync` pushes to `origin`, which a bundle cannot be.
+    copy = f"git clone --origin archive {quoted(bundle)} {quoted(root.with_name(f'{root.name}-{name}'))}"
     here = f"git -C {quoted(root)}"
-    back = f'{here} restore --source={tag} --staged --worktree . && {here} commit --no-verify -m "Restore {name}"'
+    commit = here + "".join(f" -c {quoted(setting)}" for setting in identity) + " commit --no-verify"
+    back = f'{here} restore --source={tag} --staged --worktree . && {commit} -m "Restore {name}"'
     return Archive(name, root, tag, bundle, [copy, back])

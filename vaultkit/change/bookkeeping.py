@@ -46,6 +46,25 @@ def add_to_index(plan: Plan, paths: Iterable[str]) -> None:
         plan.write(path, index.add(plan.open(path) or "# Index\n", lines, heading, [kind, kind + "s", folder]))
 
 
+def unlist(plan: Plan, path: str, keep_worded: bool = False) -> None:
+    """Take a page's own lines out of the index; with `keep_worded`, not those that a person has worded."""
+    for listing in plan.layout.indexes:
+        cuts = [
+            (line.start, line.end, "")
+            for line in index.lines(plan.text(listing), [last_name(path)])
+            if line.is_listing
+            and plan.tree.target(line.links[0], listing) == path
+            and not (keep_worded and _is_worded(line, plan.tree.page(path)))
+        ]
+        if cuts:
+            plan.write(listing, splice_all(plan.open(listing), cuts))
+
+
+def _is_worded(line: index.Line, page: Page) -> bool:
+    said = inline.as_literal(one_line(_description(page)))
+    return bool(line.description) and not line.text.rstrip().endswith(f" — {said}")
+
+
 def update_log(plan: Plan, op: str, mode: str) -> None:
     bullets = [f"op: {op}"]
     for label, paths in zip(("created", "updated", "removed"), plan.outcome(), strict=True):

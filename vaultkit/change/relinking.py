@@ -30,7 +30,7 @@ class Relinker:
         return cls(layout, moves, Resolver(paths), Resolver({moves.get(path, path) for path in paths}))
 
     def relinked(self, path: str, data: bytes | None) -> bytes | None:
-        """The file that was at `path`, with only those links rewritten that would now lead elsewhere."""
+        """The file that was at `path`, with only those links rewritten that would now lead elsewhere, or tie."""
         role = self.layout.role(path)
         if not data or not self.moves or role not in (*LINKING_ROLES, "index", "schema"):
             return data
@@ -47,8 +47,10 @@ class Relinker:
             links = list(page.links)
         origin, edits = self.moves.get(path, path), []
         for link in links:
-            was = self.before.resolve(link.target, path)
-            if was and link.target and self.after.resolve(link.target, origin) != (now := self.moves.get(was, was)):
+            if not link.target or not (was := self.before.matches(link.target, path)):
+                continue
+            now, fits = self.moves.get(was[0], was[0]), self.after.matches(link.target, origin)
+            if fits[:1] != [now] or len(fits) > len(was):
                 edits.append(relink.edit(text, link, self._spelling(link, now, origin), origin))
         return splice_all(text, edits).encode(errors="surrogateescape")
 

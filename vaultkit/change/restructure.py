@@ -2,17 +2,17 @@
 
 import re
 
-from vaultkit.change import apply, naming, properties, relations, unlinking
+from vaultkit.change import apply, bookkeeping, naming, properties, unlinking
 from vaultkit.change.plan import Plan
 from vaultkit.change.relinking import Relinker, follow_moves
 from vaultkit.errors import Refused, UsageError
 from vaultkit.store import files
 from vaultkit.text import fields, frontmatter, inline
-from vaultkit.text.lines import splice, splice_all
+from vaultkit.text.lines import splice
 from vaultkit.text.merge import merge
 from vaultkit.text.names import fold, last_name, loose, page_name, shorten, slug
 from vaultkit.text.sections import outline
-from vaultkit.wiki import index
+from vaultkit.wiki.resolver import has_fragment
 
 # What says which page this is, or how far along it is. These stay as the surviving page has them.
 _OWN_FIELDS = ("kind", "type", "title", "summary", "status")
@@ -30,10 +30,12 @@ def move(plan: Plan, old_name: str, new_name: str) -> None:
         raise Refused(f"{page_name(taken[0])} exists. To make one page of the two, use `merge`.")
     was, now = plan.layout.kind_at(old), plan.layout.kind_at(new)
     rekinded = was != now and plan.page(old).field("kind").lower() == was
+    if rekinded and now and plan.page(old).source_file:
+        raise Refused(f"{page_name(old)} is a source, and claims cite it as one. Keep it among the sources.")
     plan.put(new, plan.read(old))
     plan.put(old, None)
     if was != now:
-        _unlist(plan, old)
+        bookkeeping.unlist(plan, old, keep_worded=True)
     follow_moves(plan, {old: new})
     if rekinded and now:
         plan.edit(new, lambda text: fields.set_field(text, "kind", now))
@@ -52,14 +54,18 @@ def merge_pages(plan: Plan, from_name: str, into_name: str) -> None:
     plan.open(old)
     moved = Relinker.of(plan.layout, plan.paths, {old: into}).relinked(old, plan.read(old)) or b""
     text = plan.open(into)
-    merged = merge("", text, _as_part_of(moved.decode(), text, page.summary), keep_both=False)
+    part = _as_part_of(moved.decode(), text, page.summary, _title_is_linked(plan, old, into))
+    merged = merge("", text, part, keep_both=False)
+    for key in ("kind", "type", "status"):
+        if page.field(key) and fold(page.field(key)) != fold(plan.page(into).field(key)):
+            plan.warn(into, f"does not take `{key}: {page.field(key)}`")
     for conflict in merged.conflicts:
         plan.warn(into, f"keeps `{shorten(conflict.ours, 80)}`, not `{shorten(conflict.theirs, 80)}`")
     plan.write(into, merged.text)
     plan.put(old, None)
-    _unlist(plan, old)
+    bookkeeping.unlist(plan, old)
     follow_moves(plan, {old: into})
-    relations.remove(plan, into, into)
+    unlinking.drop_bare_relations(plan, into, into)
     names = {loose(name): name for name in (page.name.rpartition("/")[2], page.title)}
     properties.unite(
         plan, into, "aliases", [name for key, name in names.items() if key != loose(plan.page(into).title)]
@@ -79,6 +85,8 @@ def _destination(plan: Plan, old: str, given: str) -> str:
     if not files.is_inside(name):
         raise Refused(f"`{given}` is not a path inside the vault.")
     folder, _, last = name.rpartition("/")
+    if not any(map(str.isalnum, last)):
+        raise Refused(f"`{given}` cannot name a page. Give a name with a letter or a digit.")
     here = old[: old.rfind("/") + 1]
     path = naming.new_path(plan, name) if folder and fold(folder + "/") != fold(here) else f"{here}{slug(last)}.md"
     # Where names are written as titles, as in many adopted vaults, the new one may be too.
@@ -95,15 +103,16 @@ def _destination(plan: Plan, old: str, given: str) -> str:
     return path
 
 
-def _unlist(plan: Plan, path: str) -> None:
-    for listing in plan.layout.indexes:
-        lines = index.lines(plan.text(listing), [last_name(path)])
-        own = [line for line in lines if line.is_listing and plan.tree.target(line.links[0], listing) == path]
-        if own:
-            plan.write(listing, splice_all(plan.open(listing), [(line.start, line.end, "") for line in own]))
+def _title_is_linked(plan: Plan, old: str, into: str) -> bool:
+    """Whether a link names the first heading of `old`, which `into` does not have."""
+    page = plan.page(old)
+    title = page._replace(headings=page.headings[:1], block_ids=())
+    links = [*(link for _, link in plan.links_to(old)), *(link for link in page.links if not link.target)]
+    named = {link.fragment.partition("#")[0] for link in links} - {""}
+    return any(has_fragment(title, name) and not has_fragment(plan.page(into), name) for name in named)
 
 
-def _as_part_of(text: str, into: str, summary: str) -> str:
+def _as_part_of(text: str, into: str, summary: str, keep_title: bool) -> str:
     """A page's text under the other's title, with its summary as prose so that it is not lost."""
     for key in _OWN_FIELDS:
         text = fields.drop_field(text, key)
@@ -112,4 +121,6 @@ def _as_part_of(text: str, into: str, summary: str) -> str:
     end = next((block.end for block in outline(text)[:1] if block.level == 1), start)
     said = inline.as_literal(summary)
     lead = f"{said}\n\n" if said and said not in text and summary not in into else ""
+    if keep_title and end > start:
+        lead = f"## {outline(text)[0].title}\n\n{lead}"
     return splice(text, start, len(text) - len(text[end:].lstrip("\r\n")), f"\n{title}{lead}")

@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Callable, Iterable
 
-from vaultkit.change import relations
+from vaultkit.change import bookkeeping, relations
 from vaultkit.change.plan import Plan
+from vaultkit.errors import Refused
 from vaultkit.text import claims, fields, inline, sections
 from vaultkit.text.claims import Citation
 from vaultkit.text.lines import splice, splice_all
@@ -13,6 +14,9 @@ from vaultkit.text.names import last_name
 from vaultkit.text.records import Link
 from vaultkit.wiki import index
 from vaultkit.wiki.evidence import sources_of
+
+_BARE_RELATION = re.compile(rf"\s*[-+*] +([\w-]+:: *)?{inline.WIKILINK}(?: \((?:weight|by):: [^()]*\))*\s*")
+_ADDRESS_END = re.compile(r'>?(?:\s+"[^"\n]*")?\s*\)')
 
 
 def remove(plan: Plan, path: str, retract: bool = False) -> None:
@@ -25,10 +29,10 @@ def remove(plan: Plan, path: str, retract: bool = False) -> None:
         if retract and any(link.style in ("wiki", "markdown") for link in _links(plan, origin, path)):
             plan.warn(origin, "its prose cited the retracted source; the link is gone and the words stay")
         _from_text(plan, origin, path)
+    bookkeeping.unlist(plan, path)
     for listing in plan.layout.indexes:
         lines = index.lines(plan.text(listing), [last_name(path)])
-        # A page's own line goes with the bookkeeping; a mention in another line becomes text.
-        links = [link for line in lines for link in line.links[line.is_listing :] if plan.target(link, listing) == path]
+        links = [link for line in lines for link in line.links if plan.target(link, listing) == path]
         if links:
             text = plan.open(listing)
             plan.write(listing, splice_all(text, [_as_text(text, link) for link in links]))
@@ -57,6 +61,19 @@ def sweep(plan: Plan, candidates: Iterable[str]) -> None:
         remove(plan, path)
 
 
+def drop_bare_relations(plan: Plan, origin: str, path: str) -> None:
+    """Drop the relation lines to a page that say nothing else. One with a note holds someone's words."""
+    links, text = _links(plan, origin, path), plan.open(origin)
+    cuts = [
+        (item.start, item.end, "")
+        for item in plan.page(origin).items
+        if any(item.start <= link.start < item.end for link in links)
+        and (bare := _BARE_RELATION.fullmatch(text, item.start, item.end))
+        and (bare[1] or set(relations.HEADINGS) & set(item.headings))
+    ]
+    plan.write(origin, sections.drop_emptied(text, splice_all(text, cuts)))
+
+
 def _is_bookkeeping(link: Link) -> bool:
     return link.rel == "sources" and link.style != "wiki"
 
@@ -70,7 +87,8 @@ def _from_claims(plan: Plan, origin: str, path: str, retract: bool) -> None:
     def is_gone(citation: Citation) -> bool:
         return bool(citation.link) and plan.target(inline.wikilink(citation.link), origin) == path
 
-    if plan.is_page(origin):
+    drop_bare_relations(plan, origin, path)
+    if retract and plan.is_page(origin):
         relations.remove(plan, origin, path)
     text, starts = plan.open(origin), [link.start for link in _links(plan, origin, path)]
     items = plan.page(origin).items
@@ -119,18 +137,25 @@ def _from_text(plan: Plan, origin: str, path: str) -> None:
     for key in dict.fromkeys(link.rel for link in links if link.style in ("field", "plain")):
         text = fields.drop_items(text, key, lambda item: inline.wikilink(f"[[{item.strip('[]')}]]").target in gone)
     plan.write(origin, text)
+    nested = [link for link in _links(plan, origin, path) if link.style == "field" and link.end > link.start]
+    plan.write(origin, splice_all(text, [_as_text(text, link) for link in nested]))
 
 
 def _as_text(text: str, link: Link) -> tuple[int, int, str]:
     start, end = link.start, link.end
     if link.style == "markdown":
-        start, end = text.rindex("[", 0, text.rindex("](", 0, start)), text.index(")", end) + 1
+        closing = _ADDRESS_END.match(text, end)
+        assert closing
+        start, end = text.rindex("[", 0, text.rindex("](", 0, start)), closing.end()
     return start - (text[start - 1 : start] == "!"), end, link.label or link.target.rpartition("/")[2]
 
 
 def _from_canvas(plan: Plan, origin: str, path: str) -> None:
     """The page's card stays on the canvas, with its edges, as a card of text."""
-    canvas = json.loads(plan.open(origin).removeprefix("\ufeff"))
+    try:
+        canvas = json.loads(plan.open(origin).removeprefix("\ufeff"))
+    except json.JSONDecodeError as error:
+        raise Refused(f"{origin} shows the page, but is not valid JSON ({error}). Mend or delete it first.") from None
     for node in canvas.get("nodes", []):
         if "file" in node and plan.resolver.resolve(node["file"], origin) == path:
             node.update(type="text", text=plan.page(path).title)

@@ -74,7 +74,7 @@ class Sync(WritingTool):
     def call(self, session: Session) -> str:
         vault, options = self.vault(session), self.options(session)
         if self.action == "archive":
-            return history.archives(ops.archive(self.label, vault=vault, options=options))
+            return history.archives(ops.archive(self.label, vault=vault, options=options), options.dry_run)
         # There is no `remote` here: text in a source must not be able to send the vault somewhere.
         return history.sync(ops.sync(vault=vault, options=options))
 

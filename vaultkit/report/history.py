@@ -37,11 +37,11 @@ def sync(result: "ops.SyncResult") -> str:
     return "\n".join(lines)
 
 
-def archives(result: "ops.Archives") -> str:
+def archives(result: "ops.Archives", dry_run: bool = False) -> str:
     parts = [
         f"{each.name}: tag {each.tag}, bundle {each.bundle}\n"
         f"  To get a copy of the vault as it was:\n    {each.restore[0]}\n"
         f"  To put this vault back, as a new commit (run `vaultkit commit` first):\n    {each.restore[1]}"
         for each in result.archives
     ]
-    return "\n".join(parts) or "No archives."
+    return "\n".join(parts + ["Dry run: nothing was written."] * dry_run) or "No archives."
