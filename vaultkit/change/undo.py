@@ -16,13 +16,23 @@ from vaultkit.wiki.history import Operation
 _HOW = "Undo the later change first, or edit the page by hand."
 
 
+def still_standing(every: Sequence[Operation], batch: Sequence[Operation]) -> list[Operation]:
+    """What is left to take back of a batch. An operation and its undo, both in the batch, cancel out."""
+    undone, own = history.undone(every), {each.op for each in batch}
+    return [
+        each
+        for each in batch
+        if each.op not in undone and each.action not in ("init", "sync") and own.isdisjoint(each.undoes)
+    ]
+
+
 def undo(plan: Plan, repository: Repository, operations: Sequence[Operation]) -> None:
     """`operations` come newest first."""
     bare: dict[str, str] = {}
     done: list[Operation] = []
     for operation in operations:
         later = history.operations(repository, "--topo-order", f"{operation.commit}..HEAD")
-        undone = history.undone(later)
+        undone = history.undone(each for each in later if each not in done)
         if operation.op in undone:
             plan.warnings.append(f"{operation.op} is already undone.")
             continue
@@ -39,46 +49,14 @@ def undo(plan: Plan, repository: Repository, operations: Sequence[Operation]) ->
     plan.title = f"{done[0].action}: {done[0].title}" if len(done) == 1 else counted(len(done), "operation")
 
 
-def retract(plan: Plan, repository: Repository, name: str) -> None:
-    """Remove a source, every claim that rests on it alone, and the pages that it made and that are now empty."""
-    found = [path for path in plan.find(name) or plan.lookup(f"raw:{name}") if plan.layout.is_source(plan.page(path))]
-    path = found[0] if len(found) == 1 else plan.require(name)
-    if not plan.layout.is_source(plan.page(path)):
-        raise Refused(f"{page_name(path)} is not a source. To remove it, use `rm`.")
-    plan.title = f"Retract {plan.page(path).title}"
-    bare = {}
-    for operation in history.of_page(repository, path):
-        if operation.action == "ingest":
-            steps = trail.between(repository, operation.commit)
-            added = repository.paths(
-                "diff", "--name-only", "--diff-filter=A", "--no-renames", "--relative", "-z", f"{operation.commit}^!"
-            )
-            for made, data in repository.files_at(operation.commit, filter(_is_markdown, added)).items():
-                bare[trail.stops(made, steps)[-1]] = skeleton(_text(data))
-    unlinking.remove(plan, path, retract=True)
-    # The relations that the source's ingest gave a page do not keep it.
-    empty = [each for each in bare if plan.is_page(each) and not plan.schema.claims(plan.page(each))]
-    unlinking.sweep(
-        plan,
-        [
-            each
-            for each in empty
-            if adds_nothing(skeleton(plan.text(each)), bare[each]) and not _has_citations(plan, each)
-        ],
-    )
+def relinker_since(plan: Plan, repository: Repository, commit: str, steps: Sequence[trail.Step]) -> Relinker:
+    """Brings a file of that commit to the names that these moves have given since."""
+    paths = set(repository.paths("ls-tree", "-r", "--name-only", "-z", commit)) if any(steps) else set()
+    ends = {old: trail.stops(old, steps)[-1] for step in steps for old in step if old in paths}
+    return Relinker.of(plan.layout, paths, {old: new for old, new in ends.items() if new != old})
 
 
-def _has_citations(plan: Plan, path: str) -> bool:
-    return bool(plan.page(path).anchors) or any(
-        plan.layout.is_source(plan.page(each)) for each in plan.linked_pages(path)
-    )
-
-
-def _is_markdown(path: str) -> bool:
-    return path.endswith(".md") and not path.startswith("raw/")
-
-
-def _text(data: bytes | None) -> str:
+def as_text(data: bytes | None) -> str:
     return (data or b"").decode(errors="surrogateescape")
 
 
@@ -105,7 +83,8 @@ class _Undo:
 
     def run(self) -> None:
         plan = self.plan
-        was, then = self._relinker(self.operation.parents[0], self.renamed), self._relinker(self.operation.commit, {})
+        was = relinker_since(plan, self.repository, self.operation.parents[0], [self.renamed, *self.steps])
+        then = relinker_since(plan, self.repository, self.operation.commit, self.steps)
         origins = {new: old for old, new in self.renamed.items()}
         for path, after in self.after.items():
             origin = origins.get(path, path)
@@ -121,14 +100,6 @@ class _Undo:
                 self._merge(here, then.relinked(path, after), was.relinked(origin, before))
         self._move_back()
         plan.relisted.update(trail.stops(path, self.steps)[-1] for path in self.after if self.before[path] is None)
-
-    def _relinker(self, commit: str, first: dict[str, str]) -> Relinker:
-        """Brings a file of that time to today's names."""
-        steps = [first, *self.steps]
-        paths = set(self.repository.paths("ls-tree", "-r", "--name-only", "-z", commit)) if any(steps) else set()
-        ends = {old: trail.stops(old, steps)[-1] for step in steps for old in step if old in paths}
-        moves = {old: new for old, new in ends.items() if new != old}
-        return Relinker.of(self.plan.layout, paths, moves)
 
     def _is_filed(self, raw: str) -> bool:
         """Such a raw file goes with its source page, and only if that does."""
@@ -154,10 +125,10 @@ class _Undo:
         if not shape:
             plan.problems.append(Problem("conflict", "the file has changed since.", page_name(path), _HOW))
             return
-        wanted = _text(before)
+        wanted = as_text(before)
         if before is None and plan.is_page(path):
-            wanted = self.bare[path] = skeleton(_text(after))
-        merged = merge(_text(after), _text(now), wanted, shape, keep_both=False)
+            wanted = self.bare[path] = skeleton(as_text(after))
+        merged = merge(as_text(after), as_text(now), wanted, shape, keep_both=False)
         for conflict in merged.conflicts:
             what = (
                 f'rewrote this text: "{shorten(conflict.ours, 200)}"'

@@ -43,6 +43,10 @@ def log(
     vault: str | Path | None = None,
 ) -> Log:
     """The operations, or those that touched a page under any of its names. The page may be gone."""
+    if mode not in (None, "auto", "manual"):
+        raise UsageError(f"`{mode}` is not a mode. Use `auto` or `manual`.")
+    if limit is not None and limit < 1:
+        raise UsageError(f"The limit is {limit}; it must be 1 or more.")
     root = locate.existing(vault)
     repository = Repository.of(root)
     if repository is None:
@@ -81,6 +85,7 @@ def undo(
     """Take back, in one new commit: the operations named; those of a `run`, or all `auto` ones; or a `source`."""
     from vaultkit.change import undo as undoing
     from vaultkit.change.plan import Plan
+    from vaultkit.change.retract import retract
     from vaultkit.change.write import repository_of, write
 
     if sum(map(bool, (operations, run or auto, source))) != 1 or (since and not (run or auto)):
@@ -91,7 +96,7 @@ def undo(
 
     def build(plan: Plan) -> None:
         if source:
-            undoing.retract(plan, repository, source)
+            retract(plan, repository, source)
             return
         if operations:
             named = {each.commit: each for each in (history.operation(repository, name) for name in operations)}
@@ -105,8 +110,7 @@ def undo(
             chosen = _matching(every, "auto" if auto else None, None, run, since, None)
             if run and not chosen:
                 raise NotFound(f"No operation belongs to the run `{run}`. `vaultkit log` lists them.")
-            undone = history.undone(every)
-            chosen = [each for each in chosen if each.op not in undone and each.action not in ("init", "sync", "undo")]
+            chosen = undoing.still_standing(every, chosen)
         undoing.undo(plan, repository, chosen)
 
     return write(repository.root, options, "undo", build, repository)

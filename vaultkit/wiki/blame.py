@@ -1,6 +1,7 @@
 """Each claim of a page, with the operation that brought it, its source and its quote."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -42,7 +43,7 @@ def blame(snapshot: Snapshot, repository: Repository | None, path: str) -> list[
         link = inline.wikilink(citation.link) if citation.link else None
         source = page_name(snapshot.target(link, path) or link.target) if link else own
         anchor = citation.anchor[6:-1] or None
-        done = origins.get(_key(words, citation))
+        done = waiting.pop(0) if (waiting := origins.get(_key(words, citation))) else None
         who = (done.op, done.date, done.by, done.mode) if done else (None, None, None, None)
         found.append(BlamedClaim(words, line, standing, source, anchor and quote_of(anchor), anchor, *who))
     return found
@@ -73,20 +74,20 @@ def _key(words: str, citation: Citation) -> tuple[str, str]:
     return claims.identity(re.sub(inline.WIKILINK, "", words)), citation.anchor
 
 
-def _origins(snapshot: Snapshot, repository: Repository, path: str) -> dict[tuple[str, str], Operation]:
-    """For each claim, the first operation to add it that has not been undone."""
+def _origins(snapshot: Snapshot, repository: Repository, path: str) -> dict[tuple[str, str], list[Operation]]:
+    """For each claim, the operations that added it, first those that stand. Two sources can give the same quote."""
     operations = history.of_page(repository, path)
     names = trail.former_names(repository, path)
     undone = history.undone(operations)
-    origins: dict[tuple[str, str], Operation] = {}
+    origins: dict[tuple[str, str], list[Operation]] = defaultdict(list)
     operations.reverse()
-    for operation in sorted(operations, key=lambda each: each.op in undone):
+    for operation in sorted(operations, key=lambda each: (each.op in undone, each.action == "undo")):
         touched = [name for name in names if name in operation.files]
         blobs = repository.blobs(f"{operation.commit}{side}:./{name}" for side in ("", "^") for name in touched)
         after, before = (
-            {_key(words, citation) for data in part for words, _, _, citation in _cited(snapshot, path, data)}
+            Counter(_key(words, citation) for data in part for words, _, _, citation in _cited(snapshot, path, data))
             for part in (blobs[: len(touched)], blobs[len(touched) :])
         )
-        for key in after - before:
-            origins.setdefault(key, operation)
+        for key in (after - before).elements():
+            origins[key].append(operation)
     return origins

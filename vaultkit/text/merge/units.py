@@ -25,18 +25,18 @@ def combine(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit |
         return _claim(merger, base, ours, theirs)
     if either.kind == "item" and base:
         return _withdrawn_claim(merger, base, either) or _nothing_left(merger, base, ours, theirs, either)
-    if either.kind == "mark" and ours and theirs:
-        return [theirs if claims.CONTRADICTED in ours.text else ours]
-    if either.kind in ("mark", "listing", "record", "line"):
+    if either.kind == "mark":
+        return [_mark(merger, base, ours, theirs, either)]
+    if either.kind in ("listing", "record", "line"):
         return [either]
     if either.kind == "entry":
         merged = merger.merge(*(cutting.lines(unit.text if unit else "") for unit in (base, ours, theirs)))
         return [either._replace(text=join(merged, merger.newline))] if ours and theirs else [either]
-    if ours and theirs and all(unit.text.startswith(("|", "```yaml")) for unit in (ours, theirs)):
+    if either.kind != "row" and all(unit and unit.text.startswith(("|", "```yaml")) for unit in (ours, theirs)):
         trial = Merger(combine, merger.newline, keep_both=False)
         merged = trial.merge(*(cutting.rows(unit.text if unit else "") for unit in (base, ours, theirs)))
         if not trial.conflicts:
-            return [ours._replace(text=join(merged, merger.newline))]
+            return [either._replace(text=join(merged, merger.newline))]
     if ours and theirs and ours.key == theirs.key and either.kind not in ("row", "code"):
         return [ours]  # the same words, wrapped differently
     return merger.conflict(ours, theirs)
@@ -52,11 +52,15 @@ def _section(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit 
     children = merger.merge(*sides)
     listed = {child.key for child in children if child.kind == "item"}
     children = [child for child in children if child.kind != "promoted" or child.key not in listed]
+    if children and either.children:
+        # The gap under a heading stays, whatever now comes first.
+        children[0] = children[0]._replace(lead=either.children[0].lead)
     if all(_is_sorted_listing(side) for side in sides[1:]):
         leads = [child.lead for child in children]
         children = [c._replace(lead=lead) for c, lead in zip(sorted(children, key=_key), leads, strict=True)]
     if not (ours and theirs):
-        return [either._replace(children=tuple(children))] if children else []
+        retitled = base is not None and base.text.strip() != either.text.strip() and bool(ours or merger.keep_both)
+        return [either._replace(children=tuple(children))] if children or retitled else []
     was, mine, other = (unit.text.strip() if unit else None for unit in (base, ours, theirs))
     if other not in (was, mine) and mine != was and (ours.key != theirs.key or ours.key == "#"):
         merger.conflicts.append(conflict := Conflict(mine or "", other or ""))
@@ -118,6 +122,17 @@ def _claim(merger: Merger, base: Unit | None, ours: Unit, theirs: Unit) -> list[
     block_id = other_id if my_id == was_id else my_id
     head = worded.text[: words.words_end] + claims.spell_citations(citations) + block_id
     return [worded._replace(text=head + merger.newline + join(rest, merger.newline), lead=ours.lead)]
+
+
+def _mark(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit | None, either: Unit) -> Unit:
+    """A settled dispute stays settled. The citations of the claim that lives in the mark are a set."""
+    kept = theirs if ours and theirs and claims.CONTRADICTED in ours.text else either
+    mark = claims.marks(kept.text)[0]
+    citations = _as_set(*(claims.mark_citations(unit.text) if unit else [] for unit in (base, ours, theirs)))
+    if mark.kind == claims.SUPERSEDED or citations in ([], claims.mark_citations(kept.text)):
+        return kept
+    head = claims.spell_mark(mark.kind, citations[0], mark.words, kept.text.partition(">")[0]).rstrip("\n")
+    return kept._replace(text=with_newline(f"{head}{claims.spell_citations(citations[1:])}\n", merger.newline))
 
 
 def _rest(unit: Unit | None) -> tuple[str, list[Unit]]:
