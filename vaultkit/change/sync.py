@@ -5,15 +5,15 @@ import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from vaultkit.change import gate, hand_edits, reconcile
+from vaultkit.change import hand_edits, outgoing, reconcile
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.plan import Plan
 from vaultkit.change.write import repository_of, require_known_format, write
 from vaultkit.errors import GitError, Refused, UsageError
-from vaultkit.store import files, remote
+from vaultkit.store import remote
 from vaultkit.store.git import Repository
 from vaultkit.text.names import counted
-from vaultkit.wiki import state
+from vaultkit.wiki.schema import SCHEMA
 from vaultkit.wiki.worktree import Progress, with_work_tree
 
 _ATTEMPTS = 8
@@ -57,7 +57,9 @@ def sync(root: Path, url: str | None, options: WriteOptions, progress: Progress 
     local = repository.text("symbolic-ref", "--short", "HEAD")
     tracked = repository.settings.get(f"branch.{local}.merge", "").removeprefix("refs/heads/")
     # One machine may call its first branch main, and another master.
-    branch = tracked or (there[0] if there and local not in there and local in ("main", "master") else local)
+    branch = there[0] if there and local not in there and local in ("main", "master") else local
+    if tracked and (url == known or tracked in there):
+        branch = tracked
     result = SyncResult(**vars(edits))
     for attempt in range(_ATTEMPTS):
         theirs = remote.fetch(repository, branch) if attempt or branch in there else None
@@ -65,29 +67,37 @@ def sync(root: Path, url: str | None, options: WriteOptions, progress: Progress 
             result = _pull(repository, theirs, options, progress, result)
         head = str(repository.revision())
         pushed = _count(repository, theirs, head)
+        if options.dry_run:  # Count the commits that it did not make: the hand edits, and the merge.
+            pushed += bool(edits.files)
+            pushed += bool(pushed and result.pulled)
         try:
             if pushed and not options.dry_run:
-                _check_outgoing(repository, theirs, head)
+                outgoing.check(repository, theirs, head)
                 remote.push(repository, head, branch)
-        except remote.Moved:
+        except remote.Moved as moved:
+            said = str(moved)
             continue
-        if not tracked and not options.dry_run:
+        if tracked != branch and not options.dry_run:
             repository.run("config", f"branch.{local}.remote", remote.NAME)
             repository.run("config", f"branch.{local}.merge", f"refs/heads/{branch}")
         with_work_tree(root, lambda tree: None, progress)
         return replace(result, pushed=pushed)
-    raise Refused("The remote keeps moving. All is merged here so far; run sync again.")
+    raise Refused(f"The remote keeps moving, or is locked. All is merged here so far; run sync again.\n{said}")
 
 
 def clone(url: str, root: Path, progress: Progress | None) -> None:
-    if root.exists() and any(root.iterdir()):
+    if (root / SCHEMA).exists():
         raise Refused(
             f"There is already a vault at {root}. To join it with that one, run `vaultkit sync --remote URL`."
         )
+    if root.exists() and (root.is_file() or any(root.iterdir())):
+        raise Refused(f"{root} is not an empty folder. Name another place with `--vault DIR`.")
     root.parent.mkdir(parents=True, exist_ok=True)
     # Beside its place, so that an interrupted clone never looks like a vault.
     with tempfile.TemporaryDirectory(prefix=".cloning-", dir=root.parent, ignore_cleanup_errors=True) as scratch:
         remote.clone(remote.checked(url), Path(scratch, "vault"))
+        if not Path(scratch, "vault", SCHEMA).is_file():
+            raise Refused(f"That repository has no {SCHEMA}, so it is not a vault. Check the address.")
         if root.exists():
             root.rmdir()
         shutil.move(Path(scratch, "vault"), root)
@@ -108,7 +118,11 @@ def _pull(
         if plan.fast_forward:
             reconcile.take_theirs(plan, repository, theirs)
         else:
-            reconcile.reconcile(plan, repository, _merge_base(repository, theirs), theirs)
+            if not (base := _merge_base(repository, theirs)):
+                _require_vault(repository, theirs)
+            reconcile.reconcile(plan, repository, base, theirs)
+        if options.dry_run:
+            reconcile.keep_hand_edits(plan, repository)
         require_known_format(plan)
 
     merged = write(repository.root, options, "sync", build, repository, progress)
@@ -130,19 +144,11 @@ def _count(repository: Repository, old: str | None, new: str) -> int:
     return int(repository.text("rev-list", "--count", f"{old}..{new}" if old else new))
 
 
-def _check_outgoing(repository: Repository, theirs: str | None, head: str) -> None:
-    """Commits made with plain git have passed no secret check yet."""
-    allowed = state.load(state.ALLOWED_SECRETS, files.read(repository.root, state.ALLOWED_SECRETS))
-    span = f"{theirs}..{head}" if theirs else head
-    unchecked = ["--invert-grep", "--grep=^Vault-Op: ", "--no-merges", "--no-renames", "--no-abbrev", span]
-    rows = repository.paths("log", "--format=", "--raw", "-z", *unchecked)
-    problems = []
-    for start in range(0, len(rows), 400):
-        batch = rows[start : start + 400]
-        blobs = repository.blobs(blob for row in batch[::2] for blob in row.split()[2:4])
-        for path, old, new in zip(batch[1::2], blobs[::2], blobs[1::2], strict=True):
-            problems += gate.secret_problems(path, old, new, allowed)
-    if problems:
+def _require_vault(repository: Repository, theirs: str) -> None:
+    """A slip in the address must not publish the vault in, say, the project's own repository."""
+    names = repository.paths("ls-tree", "--name-only", "-z", theirs)
+    if SCHEMA not in names and not all(name.upper().startswith(("README", "LICENSE", ".GIT")) for name in names):
         raise Refused(
-            "Nothing was pushed: a commit made with plain git holds a secret. Take it out of that commit.", problems
+            f"The remote holds other work and no {SCHEMA}, so nothing was merged or pushed. "
+            "Give an empty repository or a vault: `vaultkit sync --remote URL`."
         )

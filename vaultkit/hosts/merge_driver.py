@@ -19,7 +19,7 @@ def merge_file(base: Path, ours: Path, theirs: Path, path: Path) -> None:
     versions = [each.read_bytes() for each in (base, ours, theirs)]
     if not layout.shape(name):
         raise Refused(f"{name} is not a file that vaultkit can merge.")
-    if not versions[0] and len({parse(name, data)[0].source_hash for data in versions[1:]}) > 1:
+    if not versions[0] and len({parse(name, data)[0].source_hash for data in versions[1:]} - {""}) > 1:
         raise Refused(f"{name} stands for two different sources. Abort this merge; `vaultkit sync` keeps both.")
     was, mine, other = (data.decode(errors="surrogateescape") for data in versions)
     ours.write_bytes(merge(was, mine, other, layout.shape(name)).text.encode(errors="surrogateescape"))

@@ -12,7 +12,7 @@ NAME = "origin"
 _FIRST_ANSWER = 15
 _SETTINGS = ["http.lowSpeedLimit=1", "http.lowSpeedTime=30", "credential.interactive=false", "protocol.ext.allow=never"]
 _NO_CREDENTIALS = re.compile(
-    r"(?i)authenticat|could not read (username|password)|permission denied|\b40[13]\b|host key"
+    r"(?i)authenticat|could not read (username|password)|permission denied|(error:|HTTP) 40[13]\b|host key"
 )
 _MOVED = re.compile(
     r"fetch first|non-fast-forward|cannot lock ref|failed to (update ref|lock)|incorrect old value"
@@ -52,7 +52,7 @@ def push(repository: Repository, commit: str, branch: str) -> None:
         _run(repository.root, repository.settings, "push", "--quiet", NAME, f"{commit}:refs/heads/{branch}")
     except GitError as error:
         if _MOVED.search(error.message):
-            raise Moved from error
+            raise Moved(error.message.partition("\n")[2]) from error
         raise
 
 
@@ -76,10 +76,10 @@ def _run(folder: Path, settings: dict[str, str], *arguments: str, timeout: float
         return git.run(folder, *arguments, env=env, settings=_SETTINGS, timeout=timeout).decode(errors="replace")
     except GitError as error:
         said = re.sub(r"(?<=://)[^/\s]*@", "", error.message)
-        if _NO_CREDENTIALS.search(said):
-            advice = "The remote wants credentials that git does not have. Set up an SSH key or a credential helper."
-        elif "rejected" in said:
+        if "rejected]" in said:
             advice = "The remote refused the push."
+        elif _NO_CREDENTIALS.search(said):
+            advice = "The remote wants credentials that git does not have. Set up an SSH key or a credential helper."
         else:
             advice = "The remote cannot be reached. Check the address and the network."
         raise GitError(f"{advice} Nothing on this machine is lost.\n{said}") from None

@@ -1,0 +1,439 @@
+"""Two machines and a bare repository."""
+
+import os
+import re
+
+import pytest
+from support import Vault, git, page, run
+
+from vaultkit import ops
+from vaultkit.errors import Refused, UsageError
+from vaultkit.wiki.parse_schema import parse_schema
+
+CACHE = "wiki/concepts/cache.md"
+SECRET = "ghp_" + "a1B2c3D4e5F6g7H8i9J0" + "k1L2m3N4o5P6q7R8"
+posix = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links, or a colon in a name")
+
+
+@pytest.fixture
+def remote(tmp_path):
+    git(tmp_path, "init", "--bare", "remote.git")
+    return str(tmp_path / "remote.git")
+
+
+@pytest.fixture
+def a(vault, remote):
+    vault.apply(page("concepts/cache"), page("concepts/queue"))
+    append(vault, CACHE, "It holds ten items.")
+    sync(vault, remote)
+    return vault
+
+
+@pytest.fixture
+def b(a, remote, tmp_path):
+    return Vault(ops.clone(remote, vault=tmp_path / "b").vault)
+
+
+def sync(vault, remote=None, **options):
+    return ops.sync(remote=remote, vault=vault.root, options=ops.WriteOptions(**options))
+
+
+def append(vault, path, line):
+    vault.write(path, f"{vault.read(path)}\n{line}\n")
+
+
+def learn(vault, title, word, name="concepts/cache"):
+    entry = {"page": name} if (vault.root / f"wiki/{name}.md").exists() else page(name)
+    claims = [{"text": f"It is {word}.", "quote": f"found it {word}"}]
+    return vault.ingest(title, f"We found it {word}.", {**entry, "claims": claims})
+
+
+def by_git(vault, *options):
+    vault.git("add", "-A")
+    vault.git("commit", *(options or ("-m", "By hand")))
+
+
+def meet(first, second):
+    """`second` merges. Both end as one, with their history, no error and no marker."""
+    heads = [vault.git("rev-parse", "HEAD") for vault in (first, second)]
+    sync(first)
+    result = sync(second)
+    sync(first)
+    assert first.files() == second.files()
+    assert first.git("status", "--porcelain") == second.git("status", "--porcelain") == ""
+    assert set(heads) <= set(first.git("rev-list", "HEAD").split())
+    assert first.errors() == first.lint("STALE-SOURCE", "INDEX-DRIFT") == []
+    assert not re.search(rb"(?m)^(<{7}|={7}|>{7})", b"\n".join(first.files().values()))
+    return result
+
+
+def cited(vault, word, path=CACHE):
+    """The raw text behind the claim that holds `word`."""
+    source = re.search(rf"It is {word}\..*?\[\[([^\]|#]+)", vault.read(path))[1].rpartition("/")[2]
+    return vault.read(re.search(r"raw/[^\s\"\]]+", vault.read(f"wiki/sources/{source}.md"))[0])
+
+
+def test_two_machines_ingest_offline_and_both_land(a, b):
+    learn(a, "One", "fast")
+    learn(b, "Two", "small")
+    result = meet(a, b)
+    assert (result.pulled, result.pushed, result.conflicts) == (1, 2, [])
+    assert (cited(a, "fast"), cited(a, "small")) == ("We found it fast.", "We found it small.")
+    assert all(title in a.read(f"wiki/{file}.md") for title in ("One", "Two") for file in ("index", "log"))
+
+
+def test_a_machine_that_is_only_behind_makes_no_commit(a, b):
+    append(a, CACHE, "By hand.")
+    assert sync(a).pushed == 1
+    assert (sync(b).pulled, b.git("rev-parse", "HEAD")) == (1, a.git("rev-parse", "HEAD"))
+    assert b.run("sync").stdout == "Already in step with the remote.\n"
+
+
+def test_the_same_text_changed_twice_stays_twice_and_lint_reports_it(a, b):
+    for vault, number in ((a, "twenty"), (b, "thirty")):
+        vault.write(CACHE, vault.read(CACHE).replace("ten", number))
+    sync(a)
+    assert b.json("sync")["conflicts"] == ["wiki/concepts/cache"]
+    assert all(each in b.read(CACHE) for each in ("[!conflict]", "twenty items", "thirty items"))
+    assert "<<<" not in b.read(CACHE)
+    assert [each.file for each in b.lint("CONTRADICTION")] == [CACHE]
+
+
+@pytest.mark.parametrize("name", ["concepts/disk", "concepts/Disk"])
+def test_the_same_page_made_twice_is_one_page(a, b, name):
+    learn(a, "One", "fast", "concepts/disk")
+    b.write(f"wiki/{name}.md", "# Disk\n\nIt spins.\n")
+    meet(a, b)
+    assert [path for path in a.files() if "disk" in path.lower()] == ["wiki/concepts/disk.md"]
+    assert all(each in a.read("wiki/concepts/disk.md") for each in ("It is fast.", "It spins."))
+
+
+def test_two_sources_with_one_name_keep_their_citations(a, b):
+    learn(a, "Report", "fast")
+    learn(b, "Report", "small")
+    meet(a, b)
+    assert (cited(a, "fast"), cited(a, "small")) == ("We found it fast.", "We found it small.")
+    assert re.search(r"small.*report-2", a.read(CACHE))
+
+
+def test_the_same_source_ingested_twice_is_one_source(a, b):
+    learn(a, "Report", "fast")
+    learn(b, "Report", "fast")
+    assert meet(a, b).conflicts == []
+    assert a.read(CACHE).count("It is fast.") == 1
+    assert not [path for path in a.files() if "report-2" in path]
+
+
+either = pytest.mark.parametrize("order", [1, -1], ids=["there", "here"])
+
+
+@either
+def test_a_rename_takes_the_other_machines_edit_and_link_along(a, b, order):
+    ops.mv("cache", "store", vault=a.root)
+    append(b, CACHE, "An edit.")
+    append(b, "wiki/concepts/queue.md", "See [[cache]].")
+    meet(*(a, b)[::order])
+    assert CACHE not in a.files()
+    assert "An edit." in a.read("wiki/concepts/store.md")
+    assert "[[store" in a.read("wiki/concepts/queue.md")
+
+
+def test_two_renames_of_one_page_leave_one_page(a, b):
+    ops.mv("cache", "store", vault=a.root)
+    ops.mv("cache", "buffer", vault=b.root)
+    append(b, "wiki/concepts/queue.md", "See [[buffer]].")
+    meet(a, b)
+    assert [path for path, data in a.files().items() if b"ten items" in data] == ["wiki/concepts/store.md"]
+
+
+@either
+@pytest.mark.parametrize(("path", "line"), [(CACHE, "An edit."), ("wiki/concepts/queue.md", "See [[cache]].")])
+def test_a_removed_page_stays_if_the_other_machine_built_on_it(a, b, order, path, line):
+    ops.rm("cache", vault=a.root)
+    append(b, path, line)
+    meet(*(a, b)[::order])
+    assert CACHE in a.files()
+    assert line in a.read(path)
+
+
+@either
+def test_a_removed_page_that_nobody_used_goes(a, b, order):
+    ops.rm("cache", vault=a.root)
+    learn(b, "One", "long", "concepts/queue")
+    meet(*(a, b)[::order])
+    assert CACHE not in a.files()
+
+
+@either
+def test_a_page_merged_on_one_machine_and_extended_on_the_other(a, b, order):
+    ops.merge("cache", "queue", vault=a.root)
+    learn(b, "One", "fast")
+    learn(b, "Two", "long", "concepts/queue")
+    assert meet(*(a, b)[::order]).conflicts == []
+    assert CACHE not in a.files()
+    text = a.read("wiki/concepts/queue.md")
+    assert [text.count(each) for each in ("It is fast.", "It is long.", "ten items")] == [1, 1, 1]
+
+
+@either
+@pytest.mark.parametrize("still_cited", [True, False])
+def test_a_source_undone_and_its_name_reused(a, b, order, still_cited):
+    first = learn(a, "Report", "fast")
+    meet(a, b)
+    ops.undo([first.op], vault=a.root)
+    learn(a, "Report", "small")
+    claim = {"text": "It is quick.", "quote": "found it fast", "source": "sources/report"}
+    b.apply({"page": "concepts/queue", "claims": [claim]} if still_cited else page("concepts/disk"))
+    meet(*(a, b)[::order])
+    assert "It is fast." not in a.read(CACHE)
+    assert cited(a, "small") == "We found it small."
+    if still_cited:
+        assert cited(a, "quick", "wiki/concepts/queue.md") == "We found it fast."
+    else:
+        assert b"We found it fast." not in a.files().values()
+
+
+def test_files_that_are_not_markdown(a, b):
+    for vault, mark in ((a, b"a"), (b, b"b")):
+        vault.write("pictures/plan.png", b"\0" + mark)
+        vault.write(".obsidian/app.json", b'{"by": "%s"}' % mark)
+    meet(a, b)
+    assert (a.read("pictures/plan.png"), a.read("pictures/plan-2.png")) == ("\0a", "\0b")
+    assert a.read(".obsidian/app.json") == '{"by": "b"}'
+    a.write("pictures/plan.png", b"\0c")
+    b.write("pictures/plan.png", b"\0d")
+    assert meet(a, b).conflicts == ["pictures/plan.png"]
+    assert (a.read("pictures/plan.png"), a.read("pictures/plan-3.png")) == ("\0c", "\0d")
+
+
+def two_inits(tmp_path, remote, rules):
+    a, b = Vault(tmp_path.resolve() / "a"), Vault(tmp_path.resolve() / "b")
+    a.init(
+        answers=ops.Answers(scope="Caches.", page_kinds=["decision"], entity_types=["tool"], rules={"max_words": 500})
+    )
+    b.init(answers=ops.Answers(scope="Queues.", page_kinds=["recipe"], entity_types=["person"], rules=rules))
+    learn(a, "One", "fast")
+    learn(b, "Two", "small")
+    sync(a, remote)
+    result = sync(b, remote)
+    sync(a)
+    assert a.files() == b.files()
+    return a, result
+
+
+def test_two_inits_with_different_answers_merge(tmp_path, remote):
+    a, result = two_inits(tmp_path, remote, {"forbid": ["maybe"]})
+    assert result.conflicts == []
+    schema = parse_schema(a.files()["SCHEMA.md"])
+    assert schema.flaws == ()
+    assert {"decision", "recipe"} <= dict(schema.kinds).keys()
+    assert sorted(schema.entity_types) == ["person", "tool"]
+    assert (schema.rules.max_words, schema.rules.forbid) == (500, ("maybe",))
+    assert all(each in a.read("SCHEMA.md") for each in ("Caches.", "Queues.", "500"))
+    learn(a, "Three", "cheap")
+    assert [cited(a, word) for word in ("fast", "small")] == ["We found it fast.", "We found it small."]
+
+
+def test_two_values_for_one_rule_both_stay_and_sync_says_so(tmp_path, remote):
+    a, result = two_inits(tmp_path, remote, {"max_words": 900})
+    assert result.conflicts == ["SCHEMA"]
+    assert any("no rule inside the conflict" in warning for warning in result.warnings)
+    assert all(f"max_words: {limit}" in a.read("SCHEMA.md") for limit in (500, 900))
+
+
+@pytest.mark.xfail(reason="lint looks for conflict callouts in pages only")
+def test_lint_reports_a_conflict_in_the_schema(tmp_path, remote):
+    a, _ = two_inits(tmp_path, remote, {"max_words": 900})
+    assert "SCHEMA.md" in [finding.file for finding in a.lint()]
+
+
+def test_master_meets_main_even_after_a_change_of_remote(tmp_path, remote):
+    a, b = (Vault(tmp_path.resolve() / name).init() for name in "ab")
+    a.git("branch", "-M", "main")
+    b.git("branch", "-M", "master")
+    git(tmp_path, "init", "--bare", "old.git")
+    sync(b, str(tmp_path / "old.git"))
+    learn(b, "Two", "small")
+    sync(a, remote)
+    sync(b, remote)
+    meet(a, b)
+    assert git(remote, "branch", "--format=%(refname:short)") == "main"
+
+
+def test_a_secret_in_a_hand_edit_stops_the_sync_until_it_is_allowed(a, b, remote):
+    append(a, CACHE, SECRET)
+    before = a.subjects()
+    with pytest.raises(Refused) as refusal:
+        sync(a)
+    assert a.subjects() == before
+    sync(a, allow_secrets=[re.search(r"SECRET-\w+", refusal.value.problems[0].message)[0]])
+    sync(b)
+    assert SECRET in b.read(CACHE)
+
+
+@pytest.mark.parametrize("how", ["commit", "deleted since", "amend", "merge"])
+def test_a_secret_committed_with_plain_git_does_not_go_out(a, b, remote, how):
+    learn(a, "One", "fast")
+    if how == "merge":
+        b.write("note.txt", "A note.")
+        sync(b)
+        a.git("pull", "--no-rebase", "--no-commit", "-Xours")
+    a.write("keys.md", SECRET)
+    by_git(a, *(["--amend", "--no-edit"] if how == "amend" else []))
+    if how == "deleted since":
+        (a.root / "keys.md").unlink()
+    before = git(remote, "show-ref")
+    with pytest.raises(Refused, match="Nothing was pushed") as refusal:
+        sync(a)
+    assert [problem.code for problem in refusal.value.problems] == ["secret"]
+    assert git(remote, "show-ref") == before
+
+
+def test_a_secret_that_the_remote_has_does_not_block_a_rename(a):
+    append(a, CACHE, SECRET)
+    by_git(a)
+    a.git("push")
+    ops.mv("cache", "store", vault=a.root)
+    assert sync(a).pushed == 1
+
+
+def secret(vault):
+    append(vault, CACHE, SECRET)
+
+
+def symlink(vault):
+    (vault.root / "link.md").symlink_to("SCHEMA.md")
+
+
+def symlink_for_a_page(vault):
+    (vault.root / CACHE).unlink()
+    (vault.root / CACHE).symlink_to("queue.md")
+
+
+def newer_format(vault):
+    vault.write("SCHEMA.md", vault.read("SCHEMA.md").replace("format: 1", "format: 2"))
+
+
+@pytest.mark.parametrize("diverged", [False, True])
+@pytest.mark.parametrize(
+    ("harm", "said"),
+    [
+        (secret, "looks like"),
+        pytest.param(symlink, "symbolic link", marks=posix),
+        pytest.param(symlink_for_a_page, "symbolic link", marks=posix),
+        (newer_format, "Upgrade vaultkit"),
+    ],
+)
+def test_what_may_not_come_in_changes_nothing(a, b, harm, said, diverged):
+    harm(a)
+    by_git(a)
+    a.git("push")
+    if diverged:
+        learn(b, "One", "long", "concepts/queue")
+    before = b.files(), b.subjects()
+    with pytest.raises(Refused) as refusal:
+        sync(b)
+    assert said in f"{refusal.value} {refusal.value.problems}"
+    assert (b.files(), b.subjects()) == before
+    a.git("revert", "--no-edit", "HEAD")
+    a.git("push")
+    meet(a, b)
+
+
+@posix
+def test_a_symlink_that_both_machines_had_can_be_removed(a, b):
+    symlink(a)
+    sync(a)
+    b.git("pull")
+    (b.root / "link.md").unlink()
+    learn(a, "One", "fast")
+    sync(a)
+    sync(b)
+    assert "delete it here too" in sync(a).warnings[0]
+    (a.root / "link.md").unlink()
+    meet(a, b)
+    assert "link.md" not in a.files()
+
+
+@posix
+def test_an_odd_name_that_both_machines_have_merges(a, b):
+    a.write("Q: why.md", "Why?\n")
+    sync(a)
+    b.git("pull")
+    append(a, "Q: why.md", "Because.")
+    learn(b, "One", "fast")
+    meet(a, b)
+    assert "Because." in b.read("Q: why.md")
+
+
+def test_a_vault_inside_a_larger_repository_refuses(tmp_path, remote):
+    git(tmp_path, "init", "code")
+    vault = Vault(tmp_path.resolve() / "code/memory")
+    vault.write("note.md", "A note.\n")
+    by_git(vault)
+    with pytest.raises(Refused, match="part of a larger repository"):
+        sync(vault.init(), remote)
+    assert git(remote, "branch") == ""
+
+
+@pytest.mark.parametrize("name", ["main.c", "README.md"])
+def test_a_remote_with_other_work_is_no_vault_but_a_readme_is_no_work(vault, tmp_path, remote, name):
+    git(tmp_path, "clone", remote, "code")
+    code = Vault(tmp_path / "code")
+    code.write(name, "Text.\n")
+    by_git(code)
+    code.git("push", "origin", "HEAD")
+    with pytest.raises(Refused, match="not a vault"):
+        ops.clone(remote, vault=tmp_path / "copy")
+    assert not (tmp_path / "copy").exists()
+    if name == "README.md":
+        assert sync(vault, remote).pulled == 1
+    else:
+        with pytest.raises(Refused, match="other work"):
+            sync(vault, remote)
+        assert git(remote, "log", "--all", "--format=%s") == "By hand"
+
+
+def test_sync_without_a_remote_says_how_to_give_one(vault):
+    with pytest.raises(UsageError, match="sync --remote URL"):
+        sync(vault)
+
+
+def test_clone_binds_the_project_and_global_does_not(a, remote, home):
+    assert run("clone", remote, "--global", cwd=home).returncode == 0
+    assert "ten items" in run("show", "cache", "--global", cwd=home).stdout
+    assert "no vault" in run("show", "cache", cwd=home).stderr
+    assert run("clone", remote, cwd=home).returncode == 0
+    assert "ten items" in run("show", "cache", cwd=home).stdout
+    assert ops.clone(remote, vault=home / "elsewhere").vault == home / "elsewhere"
+    ops.apply({"pages": [page("concepts/disk")]})
+    assert (home / "elsewhere/wiki/concepts/disk.md").exists()
+
+
+def test_clone_leaves_an_occupied_place_alone(a, remote, tmp_path):
+    with pytest.raises(Refused, match="already a vault"):
+        ops.clone(remote, vault=a.root)
+    note = Vault(tmp_path / "notes").write("note.md", "Mine.")
+    for place in (note, note.parent):
+        with pytest.raises(Refused, match="not an empty folder"):
+            ops.clone(remote, vault=place)
+    assert note.read_text() == "Mine."
+
+
+def test_clone_of_an_empty_remote_leaves_nothing(remote, tmp_path):
+    with pytest.raises(UsageError, match="is empty"):
+        ops.clone(remote, vault=tmp_path / "place/vault")
+    assert list((tmp_path / "place").iterdir()) == []
+
+
+def test_a_dry_run_shows_the_merge_and_changes_nothing(a, b, remote):
+    learn(a, "One", "fast")
+    sync(a)
+    append(b, CACHE, "By hand.")
+    before = b.files(), b.subjects(), git(remote, "show-ref")
+    dry = sync(b, dry_run=True)
+    assert (b.files(), b.subjects(), git(remote, "show-ref")) == before
+    assert "+- It is fast." in dry.diff
+    assert "-By hand." not in dry.diff
+    real = sync(b)
+    assert (dry.pulled, dry.pushed) == (real.pulled, real.pushed) == (1, 2)

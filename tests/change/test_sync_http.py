@@ -1,0 +1,191 @@
+"""Sync against real `git http-backend`, behind a loopback server that can misbehave."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from support import Vault, git, page
+
+from vaultkit import ops
+from vaultkit.errors import GitError, Refused
+from vaultkit.store import remote as remotes
+
+PUSH, FETCH = "/git-receive-pack", "/git-upload-pack"
+
+
+class Backend(BaseHTTPRequestHandler):
+    """The server's `fault` sees each path, and may name a way to fail."""
+
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        fault = self.server.fault(self.path)
+        if fault == "drop":
+            return
+        if fault == "401":
+            self.wfile.write(b'HTTP/1.0 401 Unauthorized\r\nWWW-Authenticate: Basic realm="vault"\r\n\r\n')
+            return
+        path, _, query = self.path.partition("?")
+        env = {
+            "GIT_PROJECT_ROOT": str(self.server.root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "test",
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", ""),
+        }
+        reply = subprocess.run(["git", "http-backend"], input=body, env=os.environ | env, capture_output=True).stdout
+        if fault != "no reply":
+            self.wfile.write(b"HTTP/1.0 200 OK\r\n" + (reply[:-200] if fault == "cut" else reply))
+
+    do_GET = do_POST = answer
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    git(tmp_path, "init", "--bare", "remote.git")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Backend) as server:
+        server.root, server.fault = tmp_path, lambda path: None
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def other(server, tmp_path):
+    """A machine that reaches the same repository as a folder."""
+    other = Vault(tmp_path.resolve() / "other").init()
+    other.apply(page("concepts/cache"))
+    ops.sync(remote=str(tmp_path / "remote.git"), vault=other.root)
+    return other
+
+
+@pytest.fixture
+def behind(server, other, folder):
+    ops.clone(f"{server.url}/remote.git", vault=folder.root)
+    learn(other, "fast")
+    ops.sync(vault=other.root)
+    return folder
+
+
+@pytest.fixture
+def vault(behind):
+    """One ingest behind, one ahead under the same name, and with a hand edit."""
+    learn(behind, "small")
+    behind.write("note.md", "By hand.\n")
+    return behind
+
+
+def learn(vault, word):
+    claims = [{"text": f"It is {word}.", "quote": f"found it {word}"}]
+    vault.ingest("Report", f"We found it {word}.", {"page": "concepts/cache", "claims": claims})
+
+
+def assert_next_sync_lands_everything(vault, bare):
+    ops.sync(vault=vault.root)
+    assert vault.git("status", "--porcelain") == ""
+    assert git(bare, "log", "--branches", "-1", "--topo-order", "--format=%H") == vault.git("rev-parse", "HEAD")
+    text = vault.read("wiki/concepts/cache.md")
+    assert (text.count("It is fast."), text.count("It is small."), vault.read("note.md")) == (1, 1, "By hand.\n")
+    assert vault.errors() == []
+
+
+def test_a_rejected_push_gives_the_remotes_reason(vault, tmp_path):
+    hook = Vault(tmp_path).write(
+        "remote.git/hooks/pre-receive", "#!/bin/sh\necho Closed for authentication work\nexit 1\n"
+    )
+    hook.chmod(0o755)
+    with pytest.raises(GitError, match=r"(?s)refused the push.*Closed for"):
+        ops.sync(vault=vault.root)
+    hook.unlink()
+    assert_next_sync_lands_everything(vault, tmp_path / "remote.git")
+
+
+def test_a_locked_remote_is_named(vault, tmp_path):
+    lock = Vault(tmp_path).write(f"remote.git/{vault.git('symbolic-ref', 'HEAD')}.lock", "")
+    with pytest.raises(Refused, match=r"\.lock"):
+        ops.sync(vault=vault.root)
+    lock.unlink()
+    assert_next_sync_lands_everything(vault, tmp_path / "remote.git")
+
+
+@pytest.mark.parametrize("moment", ["service=git-receive-pack", PUSH])
+def test_the_remote_moves_between_fetch_and_push(vault, other, server, tmp_path, moment):
+    learn(other, "cheap")
+
+    def move(path):
+        if path.endswith(moment):
+            other.git("push")
+
+    server.fault = move
+    assert ops.sync(vault=vault.root).pulled == 2
+    assert "It is cheap." in vault.read("wiki/concepts/cache.md")
+    assert_next_sync_lands_everything(vault, tmp_path / "remote.git")
+
+
+@pytest.mark.parametrize(
+    ("moment", "fault", "said"),
+    [
+        ("", "drop", "cannot be reached"),
+        (FETCH, "cut", "cannot be reached"),
+        (PUSH, "drop", "cannot be reached"),
+        (PUSH, "no reply", "cannot be reached"),
+        ("", "401", "wants credentials"),
+        ("receive-pack", "401", "wants credentials"),
+    ],
+)
+def test_a_failing_server_loses_nothing(vault, server, tmp_path, moment, fault, said):
+    server.fault = lambda path: path.endswith(moment) and fault
+    with pytest.raises(GitError, match=said):
+        ops.sync(vault=vault.root)
+    server.fault = lambda path: None
+    assert_next_sync_lands_everything(vault, tmp_path / "remote.git")
+
+
+@pytest.mark.parametrize("listening", [False, True], ids=["closed", "silent"])
+def test_a_dead_port_is_not_remembered_and_its_password_not_shown(vault, tmp_path, monkeypatch, listening):
+    with socket.create_server(("127.0.0.1", 0)) as port:
+        url = f"http://me:{'sesa' + 'me'}@127.0.0.1:{port.getsockname()[1]}/401/remote.git"
+        if listening:
+            monkeypatch.setattr(remotes, "_FIRST_ANSWER", 1)
+        else:
+            port.close()
+        with pytest.raises(GitError, match="cannot be reached") as error:
+            ops.sync(remote=url, vault=vault.root)
+    monkeypatch.setattr(remotes, "_FIRST_ANSWER", 15)
+    assert "sesame" not in str(error.value)
+    assert_next_sync_lands_everything(vault, tmp_path / "remote.git")
+
+
+def without_ids(vault):
+    return {path: re.sub(rb"- op: \w+", b"", data) for path, data in vault.files().items()}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs fork and SIGKILL")
+@pytest.mark.parametrize("state", ["behind", "vault"], ids=["fast-forward", "merge"])
+def test_a_sync_killed_at_any_step_ends_like_one_that_was_not(request, server, tmp_path, state):
+    vault, out = request.getfixturevalue(state), tmp_path.resolve() / "out"
+    driver = Path(__file__).with_name("killed_sync.py")
+    subprocess.run([sys.executable, driver, vault.root, tmp_path / "remote.git", out, f"{server.url}/out"], check=True)
+    whole = Vault(out / "-1/vault")
+    assert "It is fast." in whole.read("wiki/concepts/cache.md")
+    assert len(list(out.iterdir())) > 10
+    for step in out.iterdir():
+        killed = Vault(step / "vault")
+        ops.sync(vault=killed.root)
+        assert without_ids(killed) == without_ids(whole), step
+        assert killed.subjects().count("edit: note") == whole.subjects().count("edit: note"), step
+        assert killed.git("status", "--porcelain") == "", step
+        assert killed.git("rev-parse", "HEAD") in git(step / "remote.git", "show-ref"), step
