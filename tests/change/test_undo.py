@@ -423,3 +423,34 @@ def test_a_wrong_call_says_why(vault, how, error, message):
     learn(vault, "alpha", "It is fast.")
     with pytest.raises(error, match=message):
         ops.undo(vault=vault.root, **how)
+
+
+def test_a_canvas_follows_an_undone_rename_in_an_autocrlf_clone(vault, tmp_path):
+    learn(vault, "alpha", "It is fast.")
+    vault.write("wiki/map.canvas", f'{{"nodes": [\n{{"id": "1", "type": "file", "file": "{CACHE}"}}\n]}}\n')
+    ops.commit(vault=vault.root)
+    moved = ops.mv("cache", "store", vault=vault.root).op
+    git(tmp_path, "clone", "-c", "core.autocrlf=true", vault.root, "clone")
+    clone = Vault(tmp_path.resolve() / "clone")
+    canvas = clone.read("wiki/map.canvas")
+    undo(clone, moved)
+    assert clone.read("wiki/map.canvas") == canvas.replace("store", "cache")
+    assert clone.read(CACHE).count("\n") == clone.read(CACHE).count("\r\n")
+
+
+def test_a_file_that_does_not_merge_is_restored_in_an_autocrlf_clone(vault, tmp_path):
+    vault.write("wiki/data.csv", "a\nb\n")
+    ops.commit(vault=vault.root)
+    changed = edit(vault, "wiki/data.csv", "b", "c")
+    git(tmp_path, "clone", "-c", "core.autocrlf=true", vault.root, "clone")
+    clone = Vault(tmp_path.resolve() / "clone")
+    undo(clone, changed)
+    assert clone.read("wiki/data.csv") == "a\r\nb\r\n"
+
+
+@pytest.mark.parametrize("by_source", [False, True], ids=["operation", "source"])
+def test_an_old_version_of_a_source_is_taken_back_and_the_new_one_stays(vault, by_source):
+    first = learn(vault, "alpha", "It is fast.")
+    vault.ingest("alpha", "Now it is big.", {"page": "cache", "claims": [{"text": "It is big.", "quote": "is big"}]})
+    undo(vault, source="sources/alpha") if by_source else undo(vault, first)
+    assert said(vault) == [("It is big.", "alpha-2", "current")]

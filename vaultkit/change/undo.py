@@ -60,6 +60,10 @@ def as_text(data: bytes | None) -> str:
     return (data or b"").decode(errors="surrogateescape")
 
 
+def _with_crlf(data: bytes) -> bytes:
+    return data.replace(b"\n", b"\r\n")
+
+
 class _Undo:
     """One operation's undo. `steps` are the moves since; `bare` gathers the skeletons of pages that it made."""
 
@@ -117,8 +121,11 @@ class _Undo:
     def _merge(self, path: str, after: bytes | None, before: bytes | None) -> None:
         plan, now = self.plan, self.plan.read(path)
         shape = plan.layout.shape(path)
-        if now == before or (now is None and after is not None):
+        if before in (now, after) or (now is None and after is not None):
             return
+        if after and now != after and now == _with_crlf(after):
+            # With core.autocrlf, a file that nobody touched still differs from its blob.
+            after, before = now, before and _with_crlf(before)
         if now is None or (now == after and not plan.is_page(path)):
             plan.put(path, before)
             return
