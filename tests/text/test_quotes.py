@@ -94,3 +94,20 @@ def test_other_anchors(true, false):
     source = Quotable("# Intro\none\ftwo\n")
     assert source.fault(true) is None
     assert source.fault(false)
+
+
+def test_a_doctest_prompt_is_no_block_quote():
+    source = Quotable("Use it so:\n\n>>> import fix\n>>> fix.text('a')\n'b'\n")
+    assert source.find(">>> import fix >>> fix.text('a') 'b'")
+
+
+def test_a_link_may_be_quoted_by_its_label():
+    source = Quotable("It was made by [the first team](https://example.org/team) in 2006.")
+    start, end = source.find("made by the first team in 2006")
+    assert source.text[start:end] == "made by [the first team](https://example.org/team) in 2006"
+    assert source.find("made by the team in 2006") is None
+
+
+def test_the_nearest_sentence_passes_as_a_quote():
+    source = Quotable("Intro.\n\n> The lookup takes\n> 12 ms on aver-\n> age.\n")
+    assert source.find(source.nearest("The lookup takes 21 ms"))

@@ -28,7 +28,7 @@ _PLAIN = {
     **dict.fromkeys("“”„‟«»", '"'),
     **dict.fromkeys("‐‑‒–—−", "-"),
 }
-_WRAP = r"[ ]*+[\n\f](?:\s|>(?=[\s>]))*+"
+_WRAP = r"[ ]*+[\n\f](?:\s|>(?=\s))*+"
 _LAYOUT = re.compile(
     rf"""(?=[-\n\f*_`\xad\ufffe\u200b\ufb00-\ufb06…]|\ [\s])(?:
       (?P<hyphen>(?<=\w)(?:-{_WRAP}|\ufffe\s*+)(?=\w))
@@ -39,6 +39,7 @@ _LAYOUT = re.compile(
     re.VERBOSE,
 )
 _WITHIN_NUMBER = re.compile(rf"(?<=\d)[.,:/'^*{_HYPHEN_THAT_STAYS}-]\d|(?<=\d[.,:/'^*{_HYPHEN_THAT_STAYS}-])\d")
+_LINK = re.compile(r"\[(?<![\w\]]\[)([^\[\]]{1,500}+)(\]\([^()\s]{1,2000}+\))(?!\w)")
 _GAPS = dict.fromkeys(map(ord, f" {_SPACE_OR_NOTHING}{_HYPHENS}"))
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]")
 
@@ -58,6 +59,13 @@ class Quotable:
     def _flat(self) -> tuple[str, list[int], list[int]]:
         return _flatten(self.text)
 
+    @functools.cached_property
+    def _without_addresses(self) -> "Quotable | None":
+        """The text as a reader sees its Markdown links, with every character still in its place."""
+        blank = "\u200b"
+        text, links = _LINK.subn(lambda link: blank + link[1] + blank * len(link[2]), self.text)
+        return Quotable(text) if links else None
+
     def find(self, quote: str) -> tuple[int, int] | None:
         """The span of `text` that the quote stands for."""
         wanted = _flatten(source_text(quote))[0].strip()
@@ -66,7 +74,7 @@ class Quotable:
         flat, places, shifts = self._flat
         span = next(filter(None, (_search(flat, form) for form in _openings(wanted))), None)
         if span is None:
-            return None
+            return self._without_addresses.find(quote) if self._without_addresses else None
         start, last = (at + shifts[bisect.bisect_right(places, at) - 1] for at in (span[0], span[1] - 1))
         return start, last + 1
 
@@ -76,14 +84,14 @@ class Quotable:
 
         wanted = " ".join(quote.lower().split())[:400]
         words = set(re.findall(r"\w{3,}", wanted)) or set(wanted.split())
-        spans = [" ".join(self.text[start:end].split()) for start, end in sentences(self.text)]
+        spans = [self.text[start:end] for start, end in sentences(self.text)]
         spans.sort(key=lambda span: -sum(map(span.lower().__contains__, words)))
 
         def likeness(span: str) -> float:
             compare = fuzz.partial_ratio if len(span) >= len(wanted) else fuzz.ratio
             return compare(wanted, span.lower())
 
-        best = max(spans[:200], key=likeness, default="")
+        best = max((on_one_line(span[:5000]).removeprefix("> ") for span in spans[:200]), key=likeness, default="")
         return shorten(best, 600) if likeness(best) >= 50 else None
 
     def fault(self, anchor: str) -> str | None:
