@@ -237,14 +237,13 @@ def test_two_inits_with_different_answers_merge(tmp_path, remote):
 def test_two_values_for_one_rule_both_stay_and_sync_says_so(tmp_path, remote):
     a, result = two_inits(tmp_path, remote, {"max_words": 900})
     assert result.conflicts == ["SCHEMA"]
-    assert any("no rule inside the conflict" in warning for warning in result.warnings)
     assert all(f"max_words: {limit}" in a.read("SCHEMA.md") for limit in (500, 900))
 
 
-@pytest.mark.xfail(reason="lint looks for conflict callouts in pages only")
 def test_lint_reports_a_conflict_in_the_schema(tmp_path, remote):
     a, _ = two_inits(tmp_path, remote, {"max_words": 900})
     assert "SCHEMA.md" in [finding.file for finding in a.lint()]
+    assert parse_schema(a.read("SCHEMA.md").encode()).rules.max_words in (500, 900)
 
 
 def test_master_meets_main_even_after_a_change_of_remote(tmp_path, remote):

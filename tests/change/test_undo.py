@@ -367,7 +367,6 @@ def test_a_retraction_keeps_a_page_with_a_later_relation(vault):
     assert "mine" in vault.read(CACHE)
 
 
-@pytest.mark.xfail(reason="the gate takes a link that was broken before the operation for a new one")
 def test_a_links_repair_can_be_undone(vault):
     vault.apply(page("concepts/cache"), page("concepts/queue", aliases=["line"]))
     edit(vault, CACHE, "# Cache", "# Cache\n\nSee [[line]].")

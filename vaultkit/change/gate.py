@@ -36,7 +36,7 @@ def check(plan: Plan) -> None:
     problems += hand_edit_problems(plan.root, sorted(plan.adopted), allowed)
     for finding in _new_findings(plan, judged):
         blocks = finding.severity == "error" or finding.check in ("SCHEMA-DRIFT", "RULE-DRIFT")
-        if blocks and (plan.action not in _RESTORING or finding.check == "BROKEN-LINK"):
+        if blocks and not plan.restores_faults and (plan.action not in _RESTORING or finding.check == "BROKEN-LINK"):
             repair = finding.hint or (finding.target and f"Link to [[{finding.target}]].")
             if finding.check == "BROKEN-LINK" and not repair:
                 repair = "Create that page in the same changeset, or write the name without a link."

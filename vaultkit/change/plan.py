@@ -26,6 +26,8 @@ class Plan(Overlay):
         self.action = action
         self.title = ""
         self.logged = True
+        # Set when a repair is undone, which brings back the very faults that it repaired.
+        self.restores_faults = False
         self.source: str | None = None
         self.warnings: list[str] = []
         self.problems: list[Problem] = []

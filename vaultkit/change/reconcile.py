@@ -8,7 +8,6 @@ from vaultkit.store.git import Repository
 from vaultkit.text.merge import merge
 from vaultkit.text.names import last_name, page_name
 from vaultkit.wiki import trail
-from vaultkit.wiki.schema import SCHEMA
 
 
 def take_theirs(plan: Plan, repository: Repository, commit: str) -> None:
@@ -105,8 +104,6 @@ class _Reconciler:
             plan.conflicts.append(path)
             return other
         plan.conflicts += [page_name(path)] * bool(merged.conflicts)
-        if merged.conflicts and path == SCHEMA:
-            plan.warn(path, "no rule inside the conflict callout is checked until you settle it")
         return merged.text.encode(errors="surrogateescape")
 
     def _restore_what_is_linked(self, groups: dict[str, list[Lineage]]) -> None:

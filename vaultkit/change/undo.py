@@ -45,6 +45,7 @@ def undo(plan: Plan, repository: Repository, operations: Sequence[Operation]) ->
     unlinking.sweep(
         plan, [path for path, text in bare.items() if path in plan.paths and adds_nothing(plan.text(path), text)]
     )
+    plan.restores_faults = all(operation.action == "fix" for operation in done)
     plan.trailers["Undoes"] = " ".join(operation.op for operation in done)
     plan.title = f"{done[0].action}: {done[0].title}" if len(done) == 1 else counted(len(done), "operation")
 

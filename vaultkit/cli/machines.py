@@ -43,7 +43,7 @@ def archive(
         emit(ops.list_archives(all_vaults=all_vaults, vault=vault), history.archives)
     else:
         made = ops.archive(label, all_vaults=all_vaults, vault=vault, options=options)
-        emit(made, lambda made: history.archives(made) + "\nDry run: nothing was written." * options.dry_run)
+        emit(made, lambda made: history.archives(made, options.dry_run))
 
 
 @click.command("merge-driver", epilog=examples("merge-driver %O %A %B %P"))

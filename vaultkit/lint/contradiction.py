@@ -12,6 +12,7 @@ from vaultkit.text.assertions import Assertion, assertion
 from vaultkit.text.claims import identity
 from vaultkit.text.names import page_name, shorten
 from vaultkit.wiki.page import Item, Page
+from vaultkit.wiki.schema import SCHEMA
 
 NAME = "CONTRADICTION"
 # More variants of one sentence than this are a table of values, not a disagreement.
@@ -27,7 +28,8 @@ class _Said(NamedTuple):
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    for page in scope.pages:
+    schema = [scope.snapshot.page(SCHEMA)] if SCHEMA in scope.snapshot.paths else []
+    for page in (*scope.pages, *schema):
         for line, words, against in page.disputes:
             if against:
                 message = f'"{shorten(words, 100)}" is contradicted by "{shorten(against, 100)}"'

@@ -35,8 +35,12 @@ def combine(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit |
     if either.kind != "row" and all(unit and unit.text.startswith(("|", "```yaml")) for unit in (ours, theirs)):
         trial = Merger(combine, merger.newline, keep_both=False)
         merged = trial.merge(*(cutting.rows(unit.text if unit else "") for unit in (base, ours, theirs)))
-        if not trial.conflicts:
-            return [either._replace(text=join(merged, merger.newline))]
+        # Inside a callout, the rules that both sides agree on would be switched off with the disputed ones.
+        if not trial.conflicts or either.kind == "code":
+            notes = [
+                unit for pair in trial.conflicts for unit in merger.conflict(*(Unit("row", "", text) for text in pair))
+            ]
+            return [either._replace(text=join(merged, merger.newline)), *(notes if merger.keep_both else [])]
     if ours and theirs and ours.key == theirs.key and either.kind not in ("row", "code"):
         return [ours]  # the same words, wrapped differently
     return merger.conflict(ours, theirs)
