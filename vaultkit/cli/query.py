@@ -1,6 +1,6 @@
 """query, in a module of its own so that it loads as little as it can."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,25 +17,12 @@ from vaultkit.search.reply import as_markdown
 @click.option("--index-only", is_flag=True, help="Read only the index and the pages that it picks.")
 @click.option("--all", "all_vaults", is_flag=True, help="Search the project vault and the global vault.")
 @click.option("--as-of", metavar="WHEN", help="The vault as it was: at a date, an operation or an archive.")
+@click.option("--kind", help="Only pages of this kind.")
+@click.option("--tag", help="Only pages with this tag.")
+@click.option("--since", metavar="WHEN", help="Only pages dated on or after this day.")
+@click.option("--until", metavar="WHEN", help="Only pages dated on or before this day.")
+@click.option("--explain", is_flag=True, help="Show why each hit is there.")
 @reads
-def query(
-    words: tuple[str, ...],
-    limit: int,
-    budget: int,
-    index_only: bool,
-    all_vaults: bool,
-    as_of: str | None,
-    vault: Path | None,
-) -> None:
+def query(words: tuple[str, ...], **options: Any) -> None:
     """Find the pages and passages that answer a question."""
-    result = ops.query(
-        " ".join(words),
-        limit=limit,
-        budget=budget,
-        index_only=index_only,
-        all_vaults=all_vaults,
-        render=lambda result: printed(result, as_markdown),
-        as_of=as_of,
-        vault=vault,
-    )
-    emit(result, as_markdown)
+    emit(ops.query(" ".join(words), render=lambda result: printed(result, as_markdown), **options), as_markdown)

@@ -26,19 +26,16 @@ class Query(Tool):
     budget: int = 2000
     all: bool = False
     as_of: str | None = None
+    kind: str | None = None
+    tag: str | None = None
+    since: str | None = None
+    until: str | None = None
+    explain: bool = False
 
     def call(self, session: Session) -> str:
+        given = self.model_dump(exclude={"is_global", "all", "budget"})
         budget = min(self.budget, REPLY_BYTES // 4)
-        return as_markdown(
-            ops.query(
-                self.text,
-                limit=self.limit,
-                budget=budget,
-                all_vaults=self.all,
-                as_of=self.as_of,
-                vault=self.vault(session),
-            )
-        )
+        return as_markdown(ops.query(**given, budget=budget, all_vaults=self.all, vault=self.vault(session)))
 
 
 class Show(PagedTool):

@@ -12,7 +12,7 @@ _HOMES = {
     "vaultkit.change.answers": ["Answers"],
     "vaultkit.change.options": ["WriteOptions", "WriteResult"],
     "vaultkit.lint.finding": ["Finding"],
-    "vaultkit.search.reply": ["Hit", "Passage", "QueryResult"],
+    "vaultkit.search.reply": ["Hit", "Passage", "QueryResult", "Why"],
     "vaultkit.wiki.history": ["Operation"],
     "vaultkit.change.archive": ["Archive"],
     "vaultkit.change.sync": ["SyncResult"],
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from vaultkit.ops._status import Status, VaultStatus, status
     from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
     from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
-    from vaultkit.search.reply import Hit, Passage, QueryResult
+    from vaultkit.search.reply import Hit, Passage, QueryResult, Why
     from vaultkit.wiki.blame import BlamedClaim
     from vaultkit.wiki.history import Operation
 
@@ -74,6 +74,7 @@ __all__ = [
     "SyncResult",
     "Vault",
     "VaultStatus",
+    "Why",
     "WriteOptions",
     "WriteResult",
     "apply",

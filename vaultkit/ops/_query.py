@@ -1,5 +1,6 @@
 """Asking the vault."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 from vaultkit import config
 from vaultkit.errors import UsageError
 from vaultkit.search import reply
-from vaultkit.search.answer import answer
+from vaultkit.search.answer import Request, answer
+from vaultkit.search.ranking import Filters
 from vaultkit.search.reply import QueryResult
 from vaultkit.store import locate
 
@@ -22,6 +24,11 @@ def query(
     index_only: bool = False,
     all_vaults: bool = False,
     as_of: str | None = None,
+    kind: str | None = None,
+    tag: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    explain: bool = False,
     render: Callable[[QueryResult], str] | None = None,
     vault: str | Path | None = None,
 ) -> QueryResult:
@@ -37,13 +44,22 @@ def query(
         raise UsageError(f"The limit must be at least 1, and the budget at least {MIN_BUDGET} tokens.")
     if as_of and index_only:
         raise UsageError("A query of the past needs the cache, so it cannot be index-only.")
+    request = Request(text, limit, Filters(kind, tag, _day(since), _day(until)), explain)
     if all_vaults:
         roots = locate.both(None if vault == locate.global_vault() else vault)
-        results = {label: answer(root, text, limit, index_only, as_of) for label, root in roots.items()}
+        results = {label: answer(root, request, index_only, as_of) for label, root in roots.items()}
         result = _joined(results, limit)
     else:
-        result = answer(locate.existing(vault), text, limit, index_only, as_of)
+        result = answer(locate.existing(vault), request, index_only, as_of)
     return reply.fit(result, budget, render or reply.as_markdown)
+
+
+def _day(given: str | None) -> datetime.date | None:
+    if not given:
+        return None
+    from vaultkit.wiki.when import moment
+
+    return moment(given).date()
 
 
 def _joined(results: dict[str, QueryResult], limit: int) -> QueryResult:

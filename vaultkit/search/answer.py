@@ -4,10 +4,11 @@ import contextlib
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from vaultkit.search import question, ranking
-from vaultkit.search.ranking import Candidate, Weights
-from vaultkit.search.reply import Hit, Passage, QueryResult, gist
+from vaultkit.search import listing, question, ranking
+from vaultkit.search.ranking import Candidate, Filters, Weights
+from vaultkit.search.reply import Hit, Passage, QueryResult, Why, gist
 from vaultkit.text.names import shorten
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest
@@ -17,32 +18,40 @@ from vaultkit.wiki.worktree import NoCache, WorkTree, read_digest, with_cached_w
 _PASSAGES = 3
 
 
-def answer(root: Path, text: str, limit: int, index_only: bool, as_of: str | None) -> QueryResult:
+class Request(NamedTuple):
+    text: str
+    limit: int = 10
+    filters: Filters = Filters()
+    explain: bool = False
+    weights: Weights = Weights()
+
+
+def answer(root: Path, request: Request, index_only: bool, as_of: str | None) -> QueryResult:
     if as_of:
         from vaultkit.wiki.past import with_searchable_past
 
-        return with_searchable_past(root, as_of, lambda past, cache: search(past, cache, text, limit))
+        return with_searchable_past(root, as_of, lambda past, cache: search(past, cache, request))
     reason, remedy = "as asked", "Leave out --index-only for more."
     if not index_only:
         try:
-            return with_cached_work_tree(root, lambda tree: search(tree, tree.cache, text, limit))
+            return with_cached_work_tree(root, lambda tree: search(tree, tree.cache, request))
         except NoCache as why:
             reason, remedy = f"since {why}", "`vaultkit reindex` builds it."
     cache = Cache(None)
     with contextlib.closing(cache.db):
         tree = WorkTree(root, cache)
-        unopened = _load_picks(tree, text, limit)
-        result = search(tree, tree.cache, text, limit)
+        unopened = _load_picks(tree, request.text, request.limit)
+        result = search(tree, tree.cache, request)
     basis = "the index" if any(path in tree.paths for path in tree.layout.indexes) else "file names"
     note = f"Searched {basis} alone, {reason}. {remedy}"
     return replace(result, more=unopened if result.hits else 0, complete=False, note=note, unknown=())
 
 
-def search(snapshot: Snapshot, cache: Cache, text: str, limit: int, weights: Weights = Weights()) -> QueryResult:
-    terms = question.parse(text, cache, cache.fact("statistics"))
-    ranked = ranking.rank(snapshot, cache, terms, limit, weights)
-    unknown = tuple(shorten(term.word, 30) for term in terms if not term.frequency and term.need >= 1)[:5]
-    hits = [_hit(snapshot, cache, candidate) for candidate in ranked[:limit]]
+def search(snapshot: Snapshot, cache: Cache, request: Request) -> QueryResult:
+    asked = question.parse(request.text, cache, cache.fact("statistics"))
+    ranked = ranking.rank(snapshot, cache, asked, request.limit, request.filters, request.weights)
+    unknown = tuple(shorten(term.word, 30) for term in asked.terms if not term.frequency and term.need >= 1)[:5]
+    hits = [_hit(snapshot, cache, candidate, request.explain) for candidate in ranked[: request.limit]]
     return QueryResult(hits, [], more=len(ranked) - len(hits), unknown=unknown)
 
 
@@ -55,8 +64,8 @@ def _load_picks(tree: WorkTree, text: str, limit: int) -> int:
     for path, lines in (indexes or {"index.md": _listing(tree)}).items():
         cache.put(path, "index", 0, Digest(""))
         cache.put_index(path, lines)
-    terms = question.parse(text, cache, cache.measure()._replace(documents=len(tree.page_paths)))
-    picks = ranking.picks(tree, cache, terms, limit)
+    asked = question.parse(text, cache, cache.measure()._replace(documents=len(tree.page_paths)))
+    picks = listing.picks(tree, cache, asked, limit)
     for path in picks[:limit]:
         cache.put(path, "page", 0, read_digest(str(tree.root), path, "page")[0])
     cache.finish_writing()
@@ -71,7 +80,7 @@ def _is_heading(text: str) -> bool:
     return bool(re.fullmatch(r"#{1,6}(?:[ \t].*)?", text))
 
 
-def _hit(snapshot: Snapshot, cache: Cache, candidate: Candidate) -> Hit:
+def _hit(snapshot: Snapshot, cache: Cache, candidate: Candidate, explain: bool) -> Hit:
     page = snapshot.page(candidate.path)
     stored = {text.id: cache.passages(text.id) for text in {text for _, text, _ in candidate.passages}}
     scored = []
@@ -80,11 +89,23 @@ def _hit(snapshot: Snapshot, cache: Cache, candidate: Candidate) -> Hit:
         if line and not _is_heading(said):
             scored.append(("> ✓ superseded by" in said, -score, Passage(said, line, text.path)))
     scored.sort(key=lambda each: each[:2])
-    passages = [passage for _, score, passage in scored[:_PASSAGES] if score <= scored[0][1] / 2]
+    passages = [passage for last, score, passage in scored if last or score <= scored[0][1] / 2]
+    # A source's own words are long, and its page's claims often quote them.
+    extra = [passage for passage in passages if passage.file != page.path][
+        1 + all(p.file != page.path for p in passages) :
+    ]
+    passages = [passage for passage in passages if passage not in extra][:_PASSAGES]
     if not passages and (own := cache.text_of(page.path)):
         opening = (p for p in cache.passages(own.id) if p.line and not _is_heading(p.text))
         passages = [Passage(p.text, p.line, page.path) for p in opening][:1]
     # A passage that only repeats the summary stays where the hit would have no line to cite without it.
     passages = [passage for passage in passages if gist(passage.text) != gist(page.summary)] or passages[:1]
     kind, summary = snapshot.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
-    return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status)
+    why = _why(candidate) if explain else None
+    return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status, why=why)
+
+
+def _why(candidate: Candidate) -> Why:
+    signals = sorted(candidate.signals.items(), key=lambda signal: -signal[1])
+    via = sorted(set(filter(None, candidate.via.values())))
+    return Why({name: round(value, 2) for name, value in signals}, sorted(term.word for term in candidate.matched), via)

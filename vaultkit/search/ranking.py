@@ -1,33 +1,56 @@
 """One ranking for every vault. FTS5 proposes candidates; the scores are worked out here."""
 
+import datetime
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from vaultkit.search.question import Term
-from vaultkit.text import inline
+from vaultkit.search import dates, listing
+from vaultkit.search.question import Question, Term
+from vaultkit.search.spreading import spread
 from vaultkit.text.names import page_name
-from vaultkit.text.records import Link
 from vaultkit.wiki.cache import Cache, Statistics, Text
-from vaultkit.wiki.digest import searchable
+from vaultkit.wiki.digest import SUPERSEDED
 from vaultkit.wiki.snapshot import Snapshot
 
-_CANDIDATES = 60
+_CANDIDATES = 40
+_SEEDS = 3
 # An answer holds this share of the question's words, or this many of them.
 _COVERAGE = 0.4
-_ENOUGH_WORDS = 3.0
+_ENOUGH_WORDS = 2.0
 # A hit that scores less than this share of the best one is filler.
 _FLOOR = 0.2
 
 
-@dataclass(frozen=True)
-class Weights:
+class Weights(NamedTuple):
+    """What each signal is worth. `date`, `link` and `backlink` are shares of another page's score."""
+
     page: float = 1.0
-    passage: float = 0.6
-    names: float = 0.5
+    passage: float = 0.5
+    names: float = 0.3
     named: float = 0.8
-    index: float = 0.2
+    index_line: float = 0.1
+    date: float = 0.5
+    link: float = 0.7
+    backlink: float = 0.35
     source_text: float = 0.6
     synthesis: float = 0.5
-    retired: float = 0.1
+
+
+class Filters(NamedTuple):
+    kind: str | None = None
+    tag: str | None = None
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+
+    def admit(self, snapshot: Snapshot, path: str) -> bool:
+        if not any(self):
+            return True
+        page = snapshot.page(path)
+        first, last = self.since or datetime.date.min, self.until or datetime.date.max
+        dated = not (self.since or self.until) or any(first <= day <= last for day in page.dates)
+        return dated and snapshot.layout.matches(page, self.kind, self.tag)
 
 
 @dataclass
@@ -38,89 +61,37 @@ class Candidate:
     signals: dict[str, float] = field(default_factory=dict)
     matched: set[Term] = field(default_factory=set)
     passages: list[tuple[float, Text, int]] = field(default_factory=list)
-    score: float = 0.0
+    via: dict[str, str] = field(default_factory=dict)
+    last: bool = False
 
-    def offer(self, signal: str, value: float) -> None:
+    @property
+    def score(self) -> float:
+        return sum(self.signals.values())
+
+    def offer(self, signal: str, value: float, via: str = "") -> None:
         if value > self.signals.get(signal, 0):
             self.signals[signal] = value
+            self.via[signal] = via
 
 
-def rank(snapshot: Snapshot, cache: Cache, terms: list[Term], limit: int, weights: Weights) -> list[Candidate]:
-    known = [term for term in terms if term.frequency]
-    if not known:
+def rank(
+    snapshot: Snapshot, cache: Cache, question: Question, limit: int, filters: Filters, weights: Weights
+) -> list[Candidate]:
+    if not question.known:
         return []
-    statistics: Statistics = cache.fact("statistics")
-    forms = [form for term in known for form in term.forms]
-    wanted = max(_CANDIDATES, 3 * limit)
-    candidates: dict[str, Candidate] = {}
-    for path, line in listed(snapshot, cache, forms, wanted // 3):
-        if not cache.has(path):  # Without a cache on disk, only the index's picks were read.
-            continue
-        candidate = candidates.setdefault(path, Candidate(path))
-        candidate.offer("index", weights.index * sum(term.rarity for term in known if term.count(line)))
-        candidate.matched.update(term for term in known if term.count(line))
-    texts = {text.id: text for text in cache.search(forms, wanted)}
-    seen = {text.path for text in texts.values()}
-    texts |= {text.id: text for path in candidates if path not in seen and (text := cache.text_of(path))}
-    for text in texts.values():
-        for path in _pages_of(snapshot, text.path):
-            _score(candidates.setdefault(path, Candidate(path)), text, known, statistics, weights)
-    needed = sum(term.need for term in terms)
-    if not any(_answers(candidate, needed) for candidate in candidates.values()):
+    ranker = _Ranker(snapshot, cache, question, filters, weights, cache.fact("statistics"))
+    ranker.match_words(max(_CANDIDATES, 3 * limit))
+    if not any(ranker.answers(candidate) for candidate in ranker.candidates.values()):
         return []
-    for candidate in candidates.values():
-        candidate.score = sum(candidate.signals.values())
-    ranked = sorted(candidates.values(), key=_best_first)
-    ranked = [candidate for candidate in ranked if candidate.score >= _FLOOR * ranked[0].score]
-    for candidate in ranked:
-        _weigh_standing(snapshot, candidate, needed, weights)
-    return sorted(ranked, key=_best_first)
-
-
-def picks(snapshot: Snapshot, cache: Cache, terms: list[Term], limit: int) -> list[str]:
-    """The pages worth opening on the word of the index alone, best first. There may be more than `limit`."""
-    known = [term for term in terms if term.frequency]
-    forms = [form for term in known for form in term.forms]
-    worth: dict[str, float] = {}
-    for path, line in listed(snapshot, cache, forms, max(_CANDIDATES, 3 * limit)) if forms else ():
-        worth[path] = max(worth.get(path, 0), sum(term.rarity for term in known if term.count(line)))
-    least = _FLOOR * max(worth.values(), default=0)
-    return sorted((path for path in worth if worth[path] >= least), key=lambda path: -worth[path])
-
-
-def listed(snapshot: Snapshot, cache: Cache, forms: list[str], limit: int) -> list[tuple[str, str]]:
-    """The pages whose index lines match best, each with the terms that describe it.
-
-    A line describes the first page that it links to. Any other link on it has only its own words.
-    """
-    found = []
-    for index, line, terms in cache.search_lines(forms, limit):
-        links = (each for each in inline.scan(line) if isinstance(each, Link))
-        pages = [(path, link) for link in links if (path := snapshot.target(link, index)) and snapshot.is_page(path)]
-        found += [(path, terms) for path, _ in pages[:1]]
-        for path, link in pages[1:]:
-            words = f"{page_name(path).rpartition('/')[2]} {link.label}"
-            own = f" {searchable(words, cache.language(index))} "
-            if any(f" {form} " in own for form in forms):
-                found.append((path, own))
-    return found
-
-
-def _best_first(candidate: Candidate) -> tuple[float, str]:
-    return -candidate.score, candidate.path
-
-
-def _pages_of(snapshot: Snapshot, path: str) -> list[str]:
-    """A page stands for itself; a source's text, for its source page."""
-    if not path.startswith("raw/"):
-        return [path] if path in snapshot.paths else []
-    if f"{path}.txt" in snapshot.paths:
-        return []
-    return [
-        p
-        for p in snapshot.lookup(f"raw:{path}") or snapshot.lookup(f"raw:{path.removesuffix('.txt')}")
-        if snapshot.is_page(p)
+    ranker.match_dates()
+    ranker.follow_links()
+    ranked = ranker.ranked()
+    ranked = [
+        candidate for candidate in ranked if candidate.score >= _FLOOR * ranked[0].score or ranker.answers(candidate)
     ]
+    for candidate in ranked:
+        ranker.weigh_standing(candidate)
+    return sorted(ranked, key=lambda candidate: (candidate.last, -candidate.score, candidate.path))
 
 
 def _bm25(counts: list[tuple[Term, int]], relative_size: float, damping: float) -> float:
@@ -128,34 +99,112 @@ def _bm25(counts: list[tuple[Term, int]], relative_size: float, damping: float) 
     return sum(term.rarity * count * 2.2 / (count + norm) for term, count in counts)
 
 
-def _score(candidate: Candidate, text: Text, terms: list[Term], statistics: Statistics, weights: Weights) -> None:
-    share = 1.0 if text.path == candidate.path else weights.source_text
-    counts = [(term, count) for term in terms if (count := term.count(text.body))]
-    candidate.matched.update(term for term, _ in counts)
-    candidate.offer("page", share * weights.page * _bm25(counts, len(text.body) / (statistics.mean_size or 1), 0.75))
-    for place, passage in enumerate(text.body.split("\n")):
-        if within := [(term, count) for term, _ in counts if (count := term.count(passage))]:
-            score = share * _bm25(within, len(passage) / 200, 0.2)
-            candidate.passages.append((score, text, place))
-            candidate.offer("passage", weights.passage * score)
-    for name in text.names.split("\n"):
-        if within_name := [term for term in terms if term.count(name)]:
-            candidate.matched.update(within_name)
-            worth = sum(term.rarity for term in within_name)
-            candidate.offer("names", weights.names * worth)
-            if len(within_name) >= len(set(name.split())):
-                candidate.offer("named", weights.named * worth)
+@dataclass
+class _Ranker:
+    snapshot: Snapshot
+    cache: Cache
+    question: Question
+    filters: Filters
+    weights: Weights
+    statistics: Statistics
+    candidates: dict[str, Candidate] = field(default_factory=dict)
 
+    def ranked(self) -> list[Candidate]:
+        return sorted(self.candidates.values(), key=lambda candidate: (-candidate.score, candidate.path))
 
-def _answers(candidate: Candidate, needed: float) -> bool:
-    held = sum(term.need for term in candidate.matched)
-    return held >= min(_COVERAGE * needed, _ENOUGH_WORDS) or "named" in candidate.signals
+    def answers(self, candidate: Candidate) -> bool:
+        held = sum(term.need for term in candidate.matched)
+        return (
+            held >= min(_COVERAGE * self.question.need, _ENOUGH_WORDS + 0.1 * self.question.need)
+            or "named" in candidate.signals
+        )
 
+    def match_words(self, wanted: int) -> None:
+        terms = self.question.known
+        for path, text in itertools.islice(self._found(wanted), wanted):
+            self._score(self.candidates.setdefault(path, Candidate(path)), text)
+        for path, line in listing.listed(self.snapshot, self.cache, self.question.probes, wanted // 3):
+            if candidate := self._enter(path):
+                within = [term for term in terms if term.count(line)]
+                candidate.offer("index", self.weights.index_line * sum(term.rarity for term in within))
+                candidate.matched.update(within)
 
-def _weigh_standing(snapshot: Snapshot, candidate: Candidate, needed: float, weights: Weights) -> None:
-    page = snapshot.page(candidate.path)
-    if page.status == "retired":
-        candidate.signals["retired"] = (weights.retired - 1) * candidate.score
-    elif snapshot.layout.kind(page) == "synthesis" and sum(term.need for term in candidate.matched) >= 0.8 * needed:
-        candidate.signals["synthesis"] = weights.synthesis * candidate.score
-    candidate.score = sum(candidate.signals.values())
+    def match_dates(self) -> None:
+        periods, best = dates.periods(self.question.text), self.ranked()[0].score
+        for period in (period for period in periods if not period.any_year):
+            for path in self.cache.keys_between(f"date:{period.first}", f"date:{period.last}", _CANDIDATES):
+                self._enter(path)
+        for path, candidate in self.candidates.items() if periods else ():
+            fits = (period.fit(day) for day in self.snapshot.page(path).dates for period in periods)
+            candidate.offer("date", self.weights.date * best * max(fits, default=0))
+
+    def follow_links(self) -> None:
+        seeds = {candidate.path: candidate.score for candidate in self.ranked()[:_SEEDS]}
+        least = _FLOOR * max(seeds.values()) / 8
+        for flow in spread(self.snapshot, seeds):
+            signal, weight = ("link", self.weights.link) if flow.outward else ("backlink", self.weights.backlink)
+            if (flow.page in self.candidates or weight * flow.amount >= least) and (
+                candidate := self._enter(flow.page)
+            ):
+                # Being linked from an answer never makes a page a better answer than that one.
+                room = max(0.0, 0.99 * seeds[flow.origin] - candidate.score + candidate.signals.get(signal, 0))
+                candidate.offer(signal, min(weight * flow.amount, room), page_name(flow.origin))
+
+    def weigh_standing(self, candidate: Candidate) -> None:
+        page, held = self.snapshot.page(candidate.path), sum(term.need for term in candidate.matched)
+        if page.status in ("retired", "superseded"):
+            candidate.last = True
+        elif self.snapshot.layout.kind(page) == "synthesis" and held >= 0.8 * self.question.need:
+            best = max(each.score - each.signals.get("synthesis", 0) for each in self.candidates.values())
+            candidate.offer("synthesis", self.weights.synthesis * best)
+
+    def _found(self, wanted: int) -> Iterator[tuple[str, Text]]:
+        """Matching texts with their pages. A page stands for itself; a source's text, for its source page."""
+        lookup, paths = self.snapshot.lookup, self.snapshot.paths
+        for text in self.cache.search(self.question.probes, -1 if any(self.filters) else 2 * wanted):
+            pages = [text.path]
+            if text.path.startswith("raw/"):
+                extracted = f"{text.path}.txt" in paths
+                pages = (
+                    [] if extracted else lookup(f"raw:{text.path}") or lookup(f"raw:{text.path.removesuffix('.txt')}")
+                )
+            yield from (
+                (page, text)
+                for page in pages
+                if self.snapshot.is_page(page) and self.filters.admit(self.snapshot, page)
+            )
+
+    def _enter(self, path: str) -> Candidate | None:
+        """Bring in a page that came up some other way than by its words. Without a cache, it may not have been read."""
+        if (
+            path not in self.candidates
+            and (text := self.cache.text_of(path))
+            and self.filters.admit(self.snapshot, path)
+        ):
+            self._score(self.candidates.setdefault(path, Candidate(path)), text)
+        return self.candidates.get(path)
+
+    def _score(self, candidate: Candidate, text: Text) -> None:
+        weights, terms = self.weights, self.question.known
+        share = 1.0 if text.path == candidate.path else weights.source_text
+        counts = [(term, count) for term in terms if (count := term.count(text.body))]
+        candidate.matched.update(term for term, _ in counts)
+        current = dict(counts)
+        for place, passage in enumerate(text.body.split("\n")):
+            if within := [(term, count) for term, _ in counts if (count := term.count(passage))]:
+                # Words that stand together in one passage say more than the same words apart.
+                score = share * _bm25(within, len(passage) / 200, 0.2) * (1 + (len(within) - 1) / len(terms))
+                if passage.startswith(SUPERSEDED):
+                    current |= {term: current[term] - count for term, count in within}
+                    score *= _FLOOR
+                candidate.passages.append((score, text, place))
+                candidate.offer("passage", weights.passage * score)
+        size = len(text.body) / (self.statistics.mean_size or 1)
+        candidate.offer("page", share * weights.page * _bm25(list(current.items()), size, 0.75))
+        for name in text.names.split("\n"):
+            if within_name := [term for term in terms if term.count(name)]:
+                candidate.matched.update(within_name)
+                worth = sum(term.rarity for term in within_name)
+                candidate.offer("names", weights.names * worth)
+                if self.question.names(name):
+                    candidate.offer("named", weights.named * worth)

@@ -20,6 +20,15 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class Why:
+    """What each signal added to a hit's score, the words that it holds, and the pages whose links lead to it."""
+
+    signals: dict[str, float]
+    words: list[str]
+    via: list[str]
+
+
+@dataclass(frozen=True)
 class Hit:
     page: str
     title: str
@@ -29,6 +38,7 @@ class Hit:
     summary: str = ""
     status: str = ""
     vault: str | None = None
+    why: Why | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +73,10 @@ def as_markdown(result: QueryResult) -> str:
         for passage in hit.passages:
             place = f"L{passage.line}" if passage.file == f"{hit.page}.md" else f"{passage.file} L{passage.line}"
             lines.append(f"{place}: {passage.text}")
+        if hit.why:
+            signals = " + ".join(f"{name} {value:g}" for name, value in hit.why.signals.items())
+            via = f"; linked with {', '.join(hit.why.via)}" * bool(hit.why.via)
+            lines.append(f"Why: {signals}; holds {', '.join(hit.why.words) or 'none of the words'}{via}")
         parts.append("\n".join(lines))
     notes = []
     if not result.hits and not result.more:
@@ -117,5 +131,9 @@ def fit(whole: QueryResult, budget: int, render: Callable[[QueryResult], str]) -
 
 
 def _clipped(hit: Hit, length: int) -> Hit:
-    passages = [replace(passage, text=shorten(passage.text, length)) for passage in hit.passages[:1] if length]
+    """A claim is never shown without what contradicts it."""
+    whole = [
+        passage for passage in hit.passages[:1] if length and "> ⚠" not in passage.text and "> ✓" not in passage.text
+    ]
+    passages = [replace(passage, text=shorten(passage.text, length)) for passage in whole]
     return replace(hit, title=shorten(hit.title, 80), summary="", passages=passages)

@@ -15,7 +15,7 @@ from vaultkit.wiki.digest import Digest, searchable
 from vaultkit.wiki.page import Page
 
 # Raise this whenever the tables, the parser's results or the terms change.
-VERSION = 1
+VERSION = 2
 
 _TOKENS = "tokenize = \"ascii tokenchars '+#'\""
 _TABLES = f"""
@@ -27,6 +27,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, file INTEGER, language TEXT, siz
 CREATE INDEX documents_by_file ON documents (file);
 CREATE TABLE passages (document INTEGER PRIMARY KEY, passages BLOB);
 CREATE VIRTUAL TABLE words USING fts5 (names, body, {_TOKENS});
+CREATE TABLE name_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE lines (id INTEGER PRIMARY KEY, file INTEGER, text TEXT);
 CREATE VIRTUAL TABLE line_words USING fts5 (body, {_TOKENS})
 """
@@ -96,6 +97,7 @@ class Cache:
         for language, names, body, passages in digest.documents:
             row = run("INSERT INTO documents VALUES (NULL, ?, ?, ?)", (file, language, len(body))).lastrowid
             run("INSERT INTO passages VALUES (?, ?)", (row, passages))
+            self.db.executemany("INSERT OR IGNORE INTO name_words VALUES (?)", [(word,) for word in names.split()])
             run("INSERT INTO words (rowid, names, body) VALUES (?, ?, ?)", (row, names, body))
 
     def put_index(self, path: str, text: str) -> None:
@@ -177,10 +179,19 @@ class Cache:
     def count(self, key: str) -> int:
         return int(self.db.execute("SELECT count(*) FROM keys WHERE key = ?", (key,)).fetchone()[0])
 
-    def frequency(self, terms: Sequence[str], table: str = "words") -> int:
+    def keys_between(self, first: str, last: str, limit: int) -> list[str]:
+        sql = "SELECT path FROM keys JOIN files ON file = id WHERE key BETWEEN ? AND ? ORDER BY key, path LIMIT ?"
+        return [path for (path,) in self.db.execute(sql, (first, last, limit))]
+
+    def frequency(self, terms: Sequence[str], table: str = "words", column: str = "") -> int:
         """How many documents, or index lines, hold any of these terms."""
-        sql = f"SELECT count(*) FROM {table} WHERE {table} MATCH ?"
+        sql = f"SELECT count(*) FROM {table} WHERE {column or table} MATCH ?"
         return int(self.db.execute(sql, (_any_of(terms),)).fetchone()[0])
+
+    def name_words(self, start: str) -> list[str]:
+        """Terms that have been in a title or alias. Some may no longer be."""
+        sql = "SELECT word FROM name_words WHERE word >= ? AND word < ?"
+        return [word for (word,) in self.db.execute(sql, (start, start + "\U0010ffff"))]
 
     def search(self, terms: Sequence[str], limit: int) -> Iterator[Text]:
         """Documents with any of the terms, roughly best first."""

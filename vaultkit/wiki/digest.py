@@ -14,6 +14,8 @@ from vaultkit.wiki.snapshot import LINKING_ROLES, raw_text
 
 # A source's text is searched in pieces of about a page's length, so that its size does not count against it.
 _PASSAGES_A_PIECE = 8
+# Opens the terms of a passage that is a superseded claim.
+SUPERSEDED = "!"
 _SYNTAX = re.compile(r"\[\[[^\]|\n]{0,300}/|\^\[raw:|\]\([^)\s]{0,300}\)")
 
 
@@ -55,7 +57,9 @@ def _page_document(page: Page, passages: list[Passage]) -> Document:
     # Line 0 marks what is searched but not shown as a passage.
     about = " ".join([page.summary, page.field("question"), page.field("author"), *page.tags])
     language = language_of(" ".join([about, *(passage.text for passage in passages[:10])]))
-    names = "\n".join(f" {terms(name, language, True)} " for name in [page.title, *page.aliases])
+    # People leave out the part of a title that only tells it from its namesakes: "Mercury (planet)".
+    called = dict.fromkeys([page.title, page.title.partition(" (")[0], *page.aliases])
+    names = "\n".join(f" {terms(name, language, True)} " for name in called)
     return _document(language, names, [Passage(0, about), *passages])
 
 
@@ -72,5 +76,7 @@ def _source_documents(path: str, data: bytes) -> list[Document]:
 
 
 def _document(language: str, names: str, passages: list[Passage]) -> Document:
-    body = "\n".join(f" {searchable(passage.text, language)} " for passage in passages)
+    body = "\n".join(
+        f"{SUPERSEDED * ('> ✓ superseded by' in text)} {searchable(text, language)} " for _, text in passages
+    )
     return Document(language, names, body, marshal.dumps([tuple(passage) for passage in passages]))

@@ -1,10 +1,13 @@
 """A parsed page. Nothing here depends on the schema or on other pages, so it can be cached."""
 
+import datetime
 from typing import Any, NamedTuple
 
 from vaultkit.text.names import last_name, loose, page_name
 from vaultkit.text.records import Anchor, Link
-from vaultkit.text.values import as_list, as_text
+from vaultkit.text.values import as_date, as_list, as_text
+
+_DATE_KEYS = ("addedAt", "publishedAt", "filedAt", "createdAt", "updatedAt", "date", "created", "updated")
 
 
 class Item(NamedTuple):
@@ -94,9 +97,14 @@ class Page(NamedTuple):
     def source_hash(self) -> str:
         return self.field("sourceHash").lower().removeprefix("sha256:")
 
+    @property
+    def dates(self) -> list[datetime.date]:
+        return [day for key in _DATE_KEYS if key in self.fields and (day := as_date(self.fields[key]))]
+
     def keys(self) -> set[str]:
         """What the page can be looked up by: see `Snapshot.lookup`."""
         names = (self.title, self.name.rpartition("/")[2], *self.aliases)
         keys = {f"name:{loose(name)}" for name in names} | {f"link:{last_name(link.target)}" for link in self.links}
         keys |= {f"raw:{self.source_file}", f"hash:{self.source_hash}", f"url:{self.field('sourceUrl')}"}
+        keys |= {f"date:{day}" for day in self.dates}
         return {key for key in keys if key.partition(":")[2]}

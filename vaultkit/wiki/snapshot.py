@@ -75,6 +75,10 @@ class Snapshot(ABC):
                 if last_name(link.target) == name and self.target(link, origin) == path:
                     yield origin, link
 
+    def popularity(self, path: str) -> int:
+        """About how many pages link to a file, found without reading them."""
+        return len(self.lookup(f"link:{last_name(path)}"))
+
     def backlinks(self, path: str) -> list[str]:
         return sorted({origin for origin, _ in self.links_to(path)} - {path})
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from vaultkit import config
 from vaultkit.store import files
+from vaultkit.text.names import last_name
 from vaultkit.wiki import cache as tables
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest, digest
@@ -59,6 +60,9 @@ class WorkTree(Snapshot):
 
     def lookup(self, key: str) -> list[str]:
         return [path for path in self.cache.lookup(key) if path in self.stamps]
+
+    def popularity(self, path: str) -> int:
+        return self.cache.count(f"link:{last_name(path)}")
 
     def names(self) -> list[tuple[str, str]]:
         return self.cache.names()
