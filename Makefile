@@ -8,7 +8,7 @@ BIN := .venv/bin
 endif
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
 
-.PHONY: demo test test-hosts check docs
+.PHONY: demo test test-hosts check docs bench
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
@@ -25,6 +25,10 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed
+	$(BIN)/python benchmarks/guard.py
+	bash benchmarks/run $(BIN)/python $(SIZES)
 
 docs: .venv/installed
 	$(BIN)/python docs/reference.py
