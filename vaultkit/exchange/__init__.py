@@ -1,0 +1,1 @@
+"""Whole vaults in and out: one file a format."""
