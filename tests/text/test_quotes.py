@@ -24,6 +24,7 @@ GAPS = st.sampled_from([" ", "\n", "\r\n", "  ", " \n   ", "\t", "\xa0", "\u2028
         ("使用缓\n存提速", "缓存"),
         ("not 12 ms but 2 ms", "2 ms"),
         ("It took 12. Then", "took 12."),
+        ("in km2\n, or less", "in km2, or less"),
     ],
 )
 def test_layout_and_typography_do_not_matter(source, quote):
@@ -47,6 +48,7 @@ def test_layout_and_typography_do_not_matter(source, quote):
         ("1,000 users", "1,"),
         ("at −5 degrees", "5 degrees"),
         ("10-\n20", "1020"),
+        ("12\n.5", "12.5"),
         ("10-\n20", "10"),
         ("2*3", "23"),
         ("we can't", "we can"),
@@ -111,3 +113,42 @@ def test_a_link_may_be_quoted_by_its_label():
 def test_the_nearest_sentence_passes_as_a_quote():
     source = Quotable("Intro.\n\n> The lookup takes\n> 12 ms on aver-\n> age.\n")
     assert source.find(source.nearest("The lookup takes 21 ms"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Reads take\n7\n\f12 ms.\n8\n",
+        "Guide 1 / 9\nReads take\n\fGuide 2 / 9\n12 ms.\n",
+        "Guide\nReads take\n5.1. Reads 49\n\fGuide\n12 ms.\n50 Chapter 5\n",
+        "Intro.\n\fAuthors\nReads take\n\fTitle\n12 ms.\n\fAuthors\nMore.\n\fTitle\nEnd.\n",
+        "Reads take\nDraft\nPage 1 of 2\n\f12 ms.\nDraft\nPage 2 of 2\n",
+    ],
+)
+def test_a_quote_may_skip_running_lines_or_keep_them(text):
+    source = Quotable(text)
+    whole = text[text.index("Reads") : text.index("ms.") + 3]
+    assert text[slice(*source.find("Reads take 12 ms."))] == whole
+    assert source.find(whole)
+    assert source.find("Reads take ms.") is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is\nnot\n\fsafe.\nEnd.\n",
+        "It is\nnot\n1\n\fsafe.\n2\n",
+        "It is\n12\n\fsafe.\n40\n",
+        "It is\n1\n\fnot in case 2\nsafe.\n2\n",
+        "\f".join([*"abcdef", "It is\nnot\n", "safe.\nOr\nnot\n", *"ghijkl"]),
+        "It is\nnot\n\fsafe.\nOr\nnot\nat all.\n",
+    ],
+)
+def test_a_quote_may_not_skip_the_text_at_a_page_break(text):
+    assert Quotable(text).find("It is safe.") is None
+
+
+def test_a_quote_reports_the_page_on_which_it_starts():
+    source = Quotable("one\n\ftwo\n\f\n\fthree\n")
+    assert [source.page_of(quote) for quote in ("one", "two three", "three", "four")] == [1, 2, 4, None]
+    assert Quotable("no pages").page_of("pages") is None

@@ -12,6 +12,7 @@ from vaultkit import config
 from vaultkit.text.inline import unescape
 from vaultkit.text.lines import BOM, with_newline
 from vaultkit.text.names import loose, one_line, shorten
+from vaultkit.text.running_lines import blank_running_lines
 from vaultkit.text.sentences import UNSPACED, sentences
 
 # Where a line ended, and the source alone cannot say what the author meant.
@@ -40,7 +41,8 @@ _LAYOUT = re.compile(
 )
 _WITHIN_NUMBER = re.compile(rf"(?<=\d)[.,:/'^*{_HYPHEN_THAT_STAYS}-]\d|(?<=\d[.,:/'^*{_HYPHEN_THAT_STAYS}-])\d")
 _LINK = re.compile(r"\[(?<![\w\]]\[)([^\[\]]{1,500}+)(\]\([^()\s]{1,2000}+\))(?!\w)")
-_GAPS = dict.fromkeys(map(ord, f" {_SPACE_OR_NOTHING}{_HYPHENS}"))
+_GAPS = f" {_SPACE_OR_NOTHING}{_HYPHENS}"
+_CLOSING_MARK = re.compile(r"[,.;:)\]]+(?!\S)")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff60]")
 
 
@@ -60,23 +62,32 @@ class Quotable:
         return _flatten(self.text)
 
     @functools.cached_property
-    def _without_addresses(self) -> "Quotable | None":
-        """The text as a reader sees its Markdown links, with every character still in its place."""
+    def _as_read(self) -> "Quotable | None":
+        """The text without the link addresses and running lines that a reader skips, every character in its place."""
         blank = "\u200b"
-        text, links = _LINK.subn(lambda link: blank + link[1] + blank * len(link[2]), self.text)
-        return Quotable(text) if links else None
+        text = blank_running_lines(self.text) if "\f" in self.text else self.text
+        text = _LINK.sub(lambda link: blank + link[1] + blank * len(link[2]), text)
+        return Quotable(text) if text != self.text else None
 
     def find(self, quote: str) -> tuple[int, int] | None:
         """The span of `text` that the quote stands for."""
         wanted = _flatten(source_text(quote))[0].strip()
         if not any(c.isalnum() for c in wanted) or len(wanted) > config.MAX_QUOTE_CHARS:
             return None
+        return self._span(wanted) or (self._as_read._span(wanted) if self._as_read else None)
+
+    def _span(self, wanted: str) -> tuple[int, int] | None:
         flat, places, shifts = self._flat
         span = next(filter(None, (_search(flat, form) for form in _openings(wanted))), None)
         if span is None:
-            return self._without_addresses.find(quote) if self._without_addresses else None
+            return None
         start, last = (at + shifts[bisect.bisect_right(places, at) - 1] for at in (span[0], span[1] - 1))
         return start, last + 1
+
+    def page_of(self, quote: str) -> int | None:
+        """The page on which the quote starts, as a `p3` anchor counts, if the text has pages."""
+        span = self.find(quote) if "\f" in self.text else None
+        return self.text.count("\f", 0, span[0]) + 1 if span else None
 
     def nearest(self, quote: str) -> str | None:
         """The real sentence that a failed quote was most likely meant to be."""
@@ -171,6 +182,9 @@ def _replacement(found: re.Match[str], original: str) -> str:
     match found.lastgroup:
         case "wrap" if found[0].count("\n") == 1 and found[0].count(">") == 1 and _mid_sentence(text, start):
             return " > "
+        case "wrap" if _CLOSING_MARK.match(text, end):
+            # In a PDF's text, a raised or lowered character often ends its line.
+            return _SPACE_OR_NOTHING
         case "wrap":
             return (" ", _SPACE_OR_NOTHING, "")[bool(_UNSPACED.match(before)) + bool(_UNSPACED.match(after))]
         case "spaces":
@@ -205,13 +219,20 @@ def _search(flat: str, quote: str) -> tuple[int, int] | None:
         if _bounded(flat, start, start + len(quote)):
             return start, start + len(quote)
         start = flat.find(quote, start + 1)
-    if quote.translate(_GAPS) not in flat.translate(_GAPS):
+    if _without_gaps(quote) not in _without_gaps(flat):
         return None
     pattern = re.compile(_across_wraps(quote))
     found = pattern.search(flat)
     while found and not _bounded(flat, *found.span()):
         found = pattern.search(flat, found.start() + 1)
     return found.span() if found else None
+
+
+def _without_gaps(text: str) -> str:
+    # Many times faster than `str.translate` on text that is not ASCII.
+    for gap in _GAPS:
+        text = text.replace(gap, "")
+    return text
 
 
 def _across_wraps(quote: str) -> str:
