@@ -152,3 +152,7 @@ def test_a_quote_reports_the_page_on_which_it_starts():
     source = Quotable("one\n\ftwo\n\f\n\fthree\n")
     assert [source.page_of(quote) for quote in ("one", "two three", "three", "four")] == [1, 2, 4, None]
     assert Quotable("no pages").page_of("pages") is None
+
+
+def test_a_prompt_on_a_printed_page_may_be_quoted():
+    assert Quotable("Type:\n> plot(x)\nto see it.\n\fEnd.\n").find("Type: > plot(x) to see it.")

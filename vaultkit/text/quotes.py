@@ -65,7 +65,8 @@ class Quotable:
     def _as_read(self) -> "Quotable | None":
         """The text without the link addresses and running lines that a reader skips, every character in its place."""
         blank = "\u200b"
-        text = blank_running_lines(self.text) if "\f" in self.text else self.text
+        # On a printed page, a `>` that starts a line is a prompt or a sign, and opens no block quote.
+        text = blank_running_lines(self.text).replace("\n>", " >") if "\f" in self.text else self.text
         text = _LINK.sub(lambda link: blank + link[1] + blank * len(link[2]), text)
         return Quotable(text) if text != self.text else None
 
