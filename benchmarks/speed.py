@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import compileall
 import json
 import os
 import shutil
@@ -15,6 +16,7 @@ from mcp import Client, StdioServerParameters
 from timing import Cost, measure, median
 from wikis import Wiki
 
+import vaultkit
 from vaultkit.hosts.wiring import command
 
 PEERS = Path(__file__).resolve().parent.parent / ".bench"
@@ -209,6 +211,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 10_000, 100_000])
     sizes = parser.parse_args().sizes
+    # pip compiles what it installs, as it did the peers, but not a checkout.
+    compileall.compile_dir(Path(vaultkit.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         for name in [name for name in os.environ if name.startswith(("XDG_", "VAULTKIT_", "GIT_"))]:
             del os.environ[name]

@@ -1,5 +1,6 @@
 """The `vaultkit` command."""
 
+import gc
 import os
 import sys
 
@@ -13,9 +14,15 @@ def main() -> None:
     if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
         # A vault's file names are UTF-8, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "vaultkit", *sys.argv[1:]])
+    from vaultkit import config
+
+    gc.set_threshold(config.GC_THRESHOLD)
     from vaultkit import cli
 
-    cli.main()
+    try:
+        cli.main()
+    finally:
+        gc.freeze()  # Spares Python a last search for cycles on its way out.
 
 
 if __name__ == "__main__":

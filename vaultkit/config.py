@@ -13,6 +13,8 @@ MAX_FRONTMATTER_VALUES = 50_000
 MAX_QUOTE_CHARS = 2_000
 MAX_QUESTION_CHARS = 10_000
 FORMAT = 1
+# For our own processes. Pages make many objects and few cycles, and Python looks for cycles after every 700.
+GC_THRESHOLD = 200_000
 
 
 def home() -> Path:

@@ -12,8 +12,9 @@ from vaultkit.search.reply import Hit, Passage, QueryResult, Why, gist
 from vaultkit.text.names import shorten
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest
+from vaultkit.wiki.reading import read_digest
 from vaultkit.wiki.snapshot import Snapshot
-from vaultkit.wiki.worktree import NoCache, WorkTree, read_digest, with_cached_work_tree
+from vaultkit.wiki.worktree import NoCache, WorkTree, with_cached_work_tree
 
 _PASSAGES = 3
 

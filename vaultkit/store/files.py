@@ -1,9 +1,10 @@
 """List, read and replace a vault's files without ever leaving it."""
 
+import contextlib
 import os
 import re
-import shutil
-from collections.abc import Callable
+import stat
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from vaultkit.errors import Refused
@@ -17,23 +18,33 @@ def scan(root: Path) -> dict[str, int]:
     folders = [(str(root), "")]
     while folders:
         folder, prefix = folders.pop()
-        try:
-            entries = list(os.scandir(folder))
-        except OSError:
-            continue
-        for entry in entries:
-            name = entry.name
-            if name[0] == ".":
-                continue
-            try:
-                if entry.is_file(follow_symlinks=False):
-                    s = entry.stat()
-                    found[prefix + name] = hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
-                elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
-                    folders.append((entry.path, f"{prefix}{name}/"))
-            except OSError:
-                continue
+        with contextlib.suppress(OSError), _opened(folder) as opened, os.scandir(opened) as entries:
+            for entry in entries:
+                name = entry.name
+                if name[0] == ".":
+                    continue
+                try:
+                    if entry.is_file(follow_symlinks=False):
+                        s = entry.stat()
+                        found[prefix + name] = hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino))
+                    elif entry.is_dir(follow_symlinks=False) and not _is_junction(entry):
+                        folders.append((os.path.join(folder, name), f"{prefix}{name}/"))
+                except OSError:
+                    continue
     return found
+
+
+@contextlib.contextmanager
+def _opened(folder: str) -> Iterator[int | str]:
+    """A descriptor, where the system can list by one: then no `stat` has to walk the whole path again."""
+    if os.scandir not in os.supports_fd:
+        yield folder
+        return
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 def _is_junction(entry: os.DirEntry[str]) -> bool:
@@ -90,7 +101,7 @@ def replace(file: Path, data: bytes | None, last_look: Callable[[], None] = lamb
             stream.flush()
             os.fsync(stream.fileno())
         if file.exists():
-            shutil.copymode(file, scratch)
+            scratch.chmod(stat.S_IMODE(file.stat().st_mode))
         last_look()
         os.replace(scratch, file)
     except BaseException:

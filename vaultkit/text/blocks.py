@@ -19,6 +19,15 @@ _KINDS = {
     "code_block": "code",
     "math": "code",
 }
+# markdown-it tries every rule on every line. These cannot apply to a text that holds none of their signs.
+_SIGNS = {
+    "blockquote": (">",),
+    "fence": ("```", "~~~"),
+    "html_block": ("<",),
+    "math": ("$$",),
+    "hr": ("-\n", "*\n", "_\n", " \n", "\t\n"),
+    "lheading": ("-\n", "=\n", " \n", "\t\n"),
+}
 _MARK = re.compile(r">\s*[⚠✓]")
 
 
@@ -40,9 +49,12 @@ class Block(NamedTuple):
 def blocks(text: str, body_start: int = 0) -> list[Block]:
     body = text[body_start:]
     first_line = text.count("\n", 0, body_start) + 1
-    starts = [*(body_start + at for at in line_starts(body)), len(text)]
+    starts = [*line_starts(text, body_start), len(text)]
     tokens: list[Token] = []
-    _parser().block.parse(with_newline(body, "\n"), _parser(), {}, tokens)
+    body = with_newline(body, "\n")
+    ended = body + "\n"
+    parser = _parser(*[rule for rule, signs in _SIGNS.items() if not any(map(ended.__contains__, signs))])
+    parser.block.parse(body, parser, {}, tokens)
     found: list[Block] = []
     for token in tokens:
         if token.map is None or token.type.endswith("list_open"):
@@ -61,16 +73,16 @@ def blocks(text: str, body_start: int = 0) -> list[Block]:
         if token.type in ("inline", "html_block"):
             found[-1].prose.append((starts[top], starts[bottom]))
             if found[-1].kind == "heading":
-                found[-1] = found[-1]._replace(title=token.content)
+                found[-1] = Block(*found[-1][:-1], token.content)
     return found
 
 
 @functools.cache
-def _parser() -> MarkdownIt:
+def _parser(*needless: str) -> MarkdownIt:
     # Without the reference rule, a footnote such as `[^1]: [[page]]` stays a paragraph.
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).disable("reference")
     parser.block.ruler.before("fence", "math", _math_block)
-    return parser
+    return parser.disable(needless)
 
 
 def _math_block(state: StateBlock, first: int, limit: int, silent: bool) -> bool:

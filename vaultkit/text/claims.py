@@ -63,7 +63,9 @@ def parse(item: str) -> Claim:
     own_end = len(item)
     if "\n" in item.rstrip() and (nested := re.search(r"\n[ \t]*+(?:>|[-+*] |\d+[.)] )", item)):
         own_end = nested.start()
-    own = _BLOCK_ID.sub("", item[:own_end].rstrip())
+    own = item[:own_end].rstrip()
+    if block_id := _BLOCK_ID.search(own, max(0, own.rfind("^") - 1)):
+        own = own[: block_id.start()]
     words_end, citations = _trailing_citations(own)
     words = " ".join(own[start:words_end].split())
     return Claim(words, citations, marks(item) if ">" in item else [], words_end, len(own))

@@ -17,6 +17,7 @@ from vaultkit.text.lines import BOM, split_lines
 _FENCE = YAMLHandler.FM_BOUNDARY
 _KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#\-:\[{"'](?:[^:\r\n]|:(?=\S))*+)[ \t]*:(?=\s|$)""")
 WIKILINK = re.compile(r"\[\[[^\[\]\r\n]+\]\]")
+_CONTENT = (yaml.NodeEvent, yaml.CollectionEndEvent)
 _TOO_DEEP = "is nested deeper than the limit of 20 levels"
 REPEATED = "is given twice"
 UNQUOTED = "holds a link without quotes, which Obsidian does not read as a link"
@@ -84,7 +85,7 @@ def bounds(text: str) -> tuple[int, int, int]:
 
 def load(source: str) -> Any:
     """YAML as strings, lists and dicts, within the limits on depth and alias expansion."""
-    events = (e for e in yaml.parse(source, SafeLoader) if isinstance(e, yaml.NodeEvent | yaml.CollectionEndEvent))
+    events = (e for e in yaml.parse(source, SafeLoader) if isinstance(e, _CONTENT))
     anchors: dict[str, tuple[Any, int]] = {}
     count = 0
 

@@ -7,22 +7,24 @@ from urllib.parse import unquote
 
 from vaultkit.text.records import Anchor, Link
 
-ANCHOR = r'\^\[raw:(?:§?"(?:\\.|[^"\\]){0,9999}+"|(?:\\.|[^\[\]\\\n]){0,9999}+)\]'
-WIKILINK = r"\[\[(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+\]\]"
+# In both, the first choice is a quick way to match the usual case of the second.
+ANCHOR = r'\^\[raw:(?:"[^"\\]{0,9999}+"|§?"(?:\\.|[^"\\]){0,9999}+"|(?:\\.|[^\[\]\\\n]){0,9999}+)\]'
+WIKILINK = r"\[\[(?:[^\[\]\n]{1,1000}+|(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+)\]\]"
 
 # One pass from the left, so that whatever opens first hides what is inside it. Every
 # alternative is bounded or stops at its own opener, which keeps the pass linear.
+# Each starts with a plain character, which lets `re` skip the text between them.
 _SCAN = re.compile(
-    rf"""(?=[\\`<$^\[])(?:
+    rf"""
       \\.
-    | (?P<ticks>`++).{{1,2000}}?(?<!`)(?P=ticks)(?!`) | `+
+    | `(?P<ticks>`*+).{{1,2000}}?(?<!`)`(?P=ticks)(?!`) | ``*
     | <!--(?:(?!<!--).)*?-->
     | \$\$.+?\$\$ | \$(?![\s$])[^$\n]*+(?<![\s\\])\$(?!\d)
-    | (?P<anchor>{ANCHOR})
-    | (?P<wiki>{WIKILINK})
+    | {ANCHOR}(?P<anchor>)
+    | {WIKILINK}(?P<wiki>)
     | \[(?P<label>[^\[\]]{{0,1000}}+)\]\(\s*+
         (?:<(?P<angled>[^<>\n]++)>|(?P<url>(?:[^\s()]|\([^\s()]*+\)){{1,2000}}+))(?:\s++"[^"\n]*+")?\s*+\)
-    )""",
+    """,
     re.VERBOSE | re.DOTALL,
 )
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
@@ -97,13 +99,13 @@ def plain(text: str) -> str:
     """What a reader sees: links as their labels, and no anchors or emphasis."""
 
     def shown(found: re.Match[str]) -> str:
-        if found["wiki"]:
+        if found.lastgroup == "wiki":
             link = wikilink(found[0])
             return link.label or link.target.rpartition("/")[2]
-        if found["anchor"]:
+        if found.lastgroup == "anchor":
             return ""
         if found[0].startswith("\\"):
             return found[0][1] if found[0][1] in string.punctuation else found[0]
         return found["label"] if found["label"] is not None else unescape(found[0]).strip("`") or found[0]
 
-    return " ".join(re.sub(r"\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)", "", _SCAN.sub(shown, text)).split())
+    return " ".join(re.sub(r"\*(?:\*|(?<!\w.)(?=\w)|(?<=\w.)(?!\w))", "", _SCAN.sub(shown, text)).split())

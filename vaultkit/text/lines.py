@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 BOM = "\ufeff"
 _BREAK = re.compile(r"\r\n?|\n")
+_LINE_FEED = re.compile("\n")
 
 
 def newline_of(text: str) -> str:
@@ -18,8 +19,9 @@ def with_newline(text: str, newline: str) -> str:
     return text if newline == "\n" else text.replace("\n", newline)
 
 
-def line_starts(text: str) -> list[int]:
-    return [0, *(found.end() for found in _BREAK.finditer(text))]
+def line_starts(text: str, start: int = 0) -> list[int]:
+    breaks = _BREAK if "\r" in text else _LINE_FEED
+    return [start, *map(re.Match.end, breaks.finditer(text, start))]
 
 
 def split_lines(text: str) -> list[str]:

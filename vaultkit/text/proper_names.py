@@ -7,10 +7,13 @@ from vaultkit.text.terms import is_stop_word
 
 _CAPITAL = "A-ZÀ-ÖØ-ÞА-ЯЁ"
 _WORD = rf"[{_CAPITAL}][^\W_]+"
-_RUN = re.compile(rf"{_WORD}+(?: (?:of (?:the )?|v[ao]n |de )?{_WORD}+)*+(?![-/_]|\.\w)")
+_JOINER = "of (?:the )?|v[ao]n |de "
+# Most capitals only open a sentence, and passing over those in the pattern is far quicker.
+_OPENER = rf"(?<=\. .)[a-z]++ (?!(?:{_JOINER})[{_CAPITAL}])[a-z]"
+_RUN = re.compile(rf"[{_CAPITAL}](?!{_OPENER})[^\W_]++(?: (?:{_JOINER})?{_WORD}+)*+(?![-/_]|\.\w)")
 # What is linked has a home already, and code and quotations are not the page's own words.
 _NOT_PROSE = re.compile(rf"{ANCHOR}|{WIKILINK}|\[[^\[\]]{{0,1000}}+\]\([^()\n]*+\)|`[^`\n]++`")
-_WRAP = re.compile(r"(?<=\w)\r?\n[ \t]*(?=\w)")
+_WRAP = re.compile(r"\n(?<=\w\n)[ \t]*(?=\w)|\r(?<=\w\r)\n[ \t]*(?=\w)")
 _CALENDAR = frozenset(
     """january february march april may june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday""".split()

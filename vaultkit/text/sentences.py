@@ -10,8 +10,10 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4
 PASSAGE_CHARS = 700
 
 _END = (
-    r"(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|vs|al|Nr))(?<!\b(?:Mrs|Fig|Abs|bzw))[.!?][\"'”’)*]*(?=\s+[^\sa-z])"
-    r"|[。！？]|\n(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|]|```))|^#.*"
+    # The sign comes first and is then looked back at, which lets `re` skip the text between signs.
+    r"[.!?。！？\n#](?:"
+    r"(?<=[.!?])(?<!\b[A-Za-z].)(?<!\b(?:Dr|Mr|Ms|St|vs|al|Nr).)(?<!\b(?:Mrs|Fig|Abs|bzw).)[\"'”’)*]*(?=\s+[^\sa-z])"
+    r"|(?<=[。！？])|(?<=\n)(?=[ \t]*(?:\n|[-*+] |\d+[.)] |[#|]|```))|(?<=^#).*)"
 )
 
 

@@ -12,16 +12,28 @@ from vaultkit.text.stopwords import STOP_WORDS
 
 _PAIRED = UNSPACED + "\uac00-\ud7a3"
 _MARKS = "\u0900-\u0963\u0966-\u0dff"  # Indic vowel signs, which `\w` leaves out
-_REMEMBERED = 100_000
+_REMEMBERED = 200_000
+_LANGUAGES = [name for name in STOP_WORDS if name != "russian"]
+_BITS = 10
+_ASCII_WORD = re.compile(r"()(\w+(?:\+\+|#(?!\w))?)")
 
 
 def language_of(text: str, default: str = "english") -> str:
     """The language whose stop words are most frequent. Cyrillic words are always stemmed as Russian."""
-    sample = text[:1500].lower().split()
-    counts = {name: sum(map(stops.__contains__, sample)) for name, stops in STOP_WORDS.items()}
-    del counts["russian"]
+    votes = sum(filter(None, map(_votes().get, text[:1500].lower().split())))
+    counts = {name: (votes >> _BITS * n) % (1 << _BITS) for n, name in enumerate(_LANGUAGES)}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] > counts[default] + 1 else default
+
+
+@functools.cache
+def _votes() -> dict[str, int]:
+    """Each stop word as a number with a field of bits for each language, so that one sum counts them all."""
+    votes: dict[str, int] = {}
+    for n, name in enumerate(_LANGUAGES):
+        for word in STOP_WORDS[name]:
+            votes[word] = votes.get(word, 0) + (1 << _BITS * n)
+    return votes
 
 
 def terms(text: str, language: str, keep_stop_words: bool = False) -> str:
@@ -36,7 +48,7 @@ def words(text: str) -> Iterator[tuple[str, list[str]]]:
     A run in a script without spaces has no word of its own: its parts are its character pairs.
     """
     if text.isascii():
-        found = re.findall(r"()(\w+(?:\+\+|#(?!\w))?)", text)
+        found = _ASCII_WORD.findall(text)
     else:
         pattern = rf"([{_PAIRED}]+)|((?:[^\W{_PAIRED}]|[{_MARKS}])+(?:\+\+|#(?!\w))?)"
         found = re.findall(pattern, _without_accents(text))
@@ -80,8 +92,24 @@ class _Vocabulary(dict[str, str]):
     def __init__(self, language: str, keep_stop_words: bool) -> None:
         self.language = language
         self.keep_stop_words = keep_stop_words
+        self.dropped = frozenset() if keep_stop_words else STOP_WORDS[language]
+        self.stem = _stemmer(language).stemWord
 
     def __missing__(self, run: str) -> str:
+        if len(run) > 40:
+            return self._analyse(run)
+        word = run.strip(".,:;!?()[]\"'*")
+        if word.isascii() and word.isalpha() and word[1:].islower():
+            word = word.lower()
+            found = "" if word in self.dropped else self.stem(word)
+        else:
+            found = self._analyse(run)
+        if len(self) > _REMEMBERED:
+            self.clear()
+        self[run] = found
+        return found
+
+    def _analyse(self, run: str) -> str:
         found: list[str] = []
         for word, parts in words(run):
             if not word:
@@ -91,12 +119,7 @@ class _Vocabulary(dict[str, str]):
             for each in (word, *parts):
                 if len(each) <= 80 and (self.keep_stop_words or not is_stop_word(each, self.language)):
                     found.append(stem(each, self.language))
-        if len(self) > _REMEMBERED:
-            self.clear()
-        joined = " ".join(found)
-        if len(run) <= 40:
-            self[run] = joined
-        return joined
+        return " ".join(found)
 
 
 _vocabulary = functools.cache(_Vocabulary)

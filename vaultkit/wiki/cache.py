@@ -3,7 +3,7 @@
 import marshal
 import pickle
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,10 +12,10 @@ from vaultkit.text.names import short_hash
 from vaultkit.text.records import Passage
 from vaultkit.text.terms import language_of
 from vaultkit.wiki.digest import Digest, searchable
-from vaultkit.wiki.page import Page
+from vaultkit.wiki.page import Page, unpack
 
 # Raise this whenever the tables, the parser's results or the terms change.
-VERSION = 2
+VERSION = 3
 
 _TOKENS = "tokenize = \"ascii tokenchars '+#'\""
 _TABLES = f"""
@@ -27,6 +27,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, file INTEGER, language TEXT, siz
 CREATE INDEX documents_by_file ON documents (file);
 CREATE TABLE passages (document INTEGER PRIMARY KEY, passages BLOB);
 CREATE VIRTUAL TABLE words USING fts5 (names, body, {_TOKENS});
+INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
 CREATE TABLE name_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE lines (id INTEGER PRIMARY KEY, file INTEGER, text TEXT);
 CREATE VIRTUAL TABLE line_words USING fts5 (body, {_TOKENS})
@@ -65,6 +66,7 @@ class Cache:
         self.db.execute("PRAGMA synchronous = NORMAL")
         self.db.execute("PRAGMA cache_size = -32000")
         if not self.is_built():
+            self.db.execute("PRAGMA page_size = 16384")
             self.db.execute("PRAGMA journal_mode = WAL")
         self.db.execute("BEGIN IMMEDIATE")
         if not self.is_built():
@@ -93,7 +95,7 @@ class Cache:
         file = run("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", (path, role, stamp, digest.hash)).lastrowid
         if digest.page:
             run("INSERT INTO pages VALUES (?, ?)", (file, digest.page))
-        self.db.executemany("REPLACE INTO keys VALUES (?, ?)", [(_storable(key), file) for key in digest.keys])
+        self.db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", [(_storable(key), file) for key in digest.keys])
         for language, names, body, passages in digest.documents:
             row = run("INSERT INTO documents VALUES (NULL, ?, ?, ?)", (file, language, len(body))).lastrowid
             run("INSERT INTO passages VALUES (?, ?)", (row, passages))
@@ -163,10 +165,10 @@ class Cache:
     def page(self, path: str) -> Page | None:
         sql = "SELECT page FROM files JOIN pages ON file = id WHERE path = ?"
         row = self.db.execute(sql, (_storable(path),)).fetchone()
-        return _load(row[0]) if row else None
+        return _load(row[0], unpack) if row else None
 
     def pages(self) -> Iterator[Page]:
-        return (_load(page) for (page,) in self.db.execute("SELECT page FROM pages"))
+        return (_load(page, unpack) for (page,) in self.db.execute("SELECT page FROM pages"))
 
     def lookup(self, key: str) -> list[str]:
         sql = "SELECT path FROM keys JOIN files ON file = id WHERE key = ? ORDER BY path"
@@ -229,8 +231,8 @@ def _any_of(terms: Sequence[str]) -> str:
     return " OR ".join(f'"{term}"' for term in terms)
 
 
-def _load(stored: bytes) -> Any:
+def _load(stored: bytes, decode: Callable[[bytes], Any] = pickle.loads) -> Any:
     try:
-        return pickle.loads(stored)
+        return decode(stored)
     except Exception as error:
         raise sqlite3.DatabaseError("a record in the cache is damaged") from error

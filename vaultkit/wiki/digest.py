@@ -1,7 +1,6 @@
 """What the cache keeps of one file. Pure, so that a first index can run on every core."""
 
 import marshal
-import pickle
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from vaultkit.text.names import sha256
 from vaultkit.text.records import Passage
 from vaultkit.text.terms import language_of, terms
-from vaultkit.wiki.page import Page
+from vaultkit.wiki.page import Page, pack
 from vaultkit.wiki.snapshot import LINKING_ROLES, raw_text
 
 # A source's text is searched in pieces of about a page's length, so that its size does not count against it.
@@ -45,7 +44,7 @@ def digest(path: str, role: str, data: bytes) -> Digest:
 
     page, passages = parse(path, data)
     documents = [_page_document(page, passages)] if role == "page" else []
-    return Digest(hashed, pickle.dumps(page), list(page.keys()), documents)
+    return Digest(hashed, pack(page), list(page.keys()), documents)
 
 
 def searchable(text: str, language: str) -> str:
@@ -79,4 +78,4 @@ def _document(language: str, names: str, passages: list[Passage]) -> Document:
     body = "\n".join(
         f"{SUPERSEDED * ('> ✓ superseded by' in text)} {searchable(text, language)} " for _, text in passages
     )
-    return Document(language, names, body, marshal.dumps([tuple(passage) for passage in passages]))
+    return Document(language, names, body, marshal.dumps(list(map(tuple, passages))))

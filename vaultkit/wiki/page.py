@@ -1,6 +1,8 @@
 """A parsed page. Nothing here depends on the schema or on other pages, so it can be cached."""
 
 import datetime
+import marshal
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from vaultkit.text.names import last_name, loose, page_name
@@ -106,5 +108,28 @@ class Page(NamedTuple):
         names = (self.title, self.name.rpartition("/")[2], *self.aliases)
         keys = {f"name:{loose(name)}" for name in names} | {f"link:{last_name(link.target)}" for link in self.links}
         keys |= {f"raw:{self.source_file}", f"hash:{self.source_hash}", f"url:{self.field('sourceUrl')}"}
+        keys.add(f"origin:{self.field('sourceOrigin')}")
         keys |= {f"date:{day}" for day in self.dates}
         return {key for key in keys if key.partition(":")[2]}
+
+
+# Where a page holds records. `marshal` is several times quicker than `pickle`, but knows only plain tuples.
+_RECORDS = [
+    (Page._fields.index(name), kind)
+    for name, kind in (("links", Link), ("anchors", Anchor), ("items", Item), ("disputes", Dispute), ("flaws", Flaw))
+]
+
+
+def pack(page: Page) -> bytes:
+    parts: list[Any] = list(page)
+    for place, _ in _RECORDS:
+        parts[place] = tuple(map(tuple, parts[place]))
+    return marshal.dumps(parts)
+
+
+def unpack(stored: bytes) -> Page:
+    parts = marshal.loads(stored)
+    for place, kind in _RECORDS:
+        if parts[place]:
+            parts[place] = tuple(map(tuple.__new__, repeat(kind), parts[place]))
+    return Page._make(parts)

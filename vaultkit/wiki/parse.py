@@ -13,7 +13,7 @@ from vaultkit.text.names import page_name, shorten
 from vaultkit.text.proper_names import proper_names
 from vaultkit.text.records import Anchor, Link, Passage
 from vaultkit.text.sections import under_headings
-from vaultkit.text.sentences import passages, sentences
+from vaultkit.text.sentences import PASSAGE_CHARS, passages, sentences
 from vaultkit.text.terms import language_of
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Dispute, Flaw, Item, Page
@@ -35,22 +35,16 @@ def parse(path: str, data: bytes) -> tuple[Page, list[Passage]]:
         return _canvas(path, text), []
     front = frontmatter.read(text)
     found = blocks(text, front.body_start)
-    links, anchors = list(_field_links(text, front)), []
-    for block in found:
-        for mark in _marks(text, block):
-            if isinstance(mark, Link):
-                links.append(mark)
-            else:
-                anchors.append(mark._replace(claim_start=block.start))
+    links, anchors = _marks(text, found)
     headings = [block for block in found if block.kind == "heading"]
     first_heading = next((inline.plain(block.title) for block in headings[:1] if block.level == 1), "")
     items, disputes = _claims(text, found)
-    prose = " \n".join(text[slice(*span)] for block in found if block.kind != "heading" for span in block.prose)
+    prose = " \n".join([text[start:end] for block in found if block.kind != "heading" for start, end in block.prose])
     page = Page(
         path=path,
         title=as_text(front.values.get("title")) or first_heading or page_name(path).rpartition("/")[2],
         fields=front.values,
-        links=tuple(links),
+        links=(*_field_links(text, front), *links),
         anchors=tuple(anchors),
         headings=tuple(block.title for block in headings),
         block_ids=tuple(_BLOCK_ID.findall(text, front.body_start)),
@@ -60,21 +54,35 @@ def parse(path: str, data: bytes) -> tuple[Page, list[Passage]]:
         mentions=tuple(proper_names(prose, language_of(prose))),
         lead=_lead(text, found),
     )
-    return page, [p for block in found for p in _passages(text, block)]
+    return page, _passages(text, found)
 
 
-def _marks(text: str, block: Block) -> Iterator[Link | Anchor]:
-    line, at = block.line, block.start
-    for start, end in block.prose:
-        line, at = line + text.count("\n", at, start), start
-        if text.find("[", start, end) >= 0:
-            yield from inline.scan(text, start, end, line)
+def _marks(text: str, found: list[Block]) -> tuple[list[Link], list[Anchor]]:
+    links, anchors = [], []
+    for block in found:
+        line, at = block.line, block.start
+        for start, end in block.prose:
+            if text.find("[", start, end) >= 0:
+                line, at = line + text.count("\n", at, start), start
+                for mark in inline.scan(text, start, end, line):
+                    if isinstance(mark, Link):
+                        links.append(mark)
+                    else:
+                        anchors.append(Anchor(mark.text, mark.line, mark.start, block.start))
+    return links, anchors
 
 
-def _passages(text: str, block: Block) -> Iterator[Passage]:
-    shown = with_newline(text[block.start : block.end], "\n")
-    # A claim stays with its citations and with whatever contradicts it.
-    return passages(shown, block.line, 2000) if block.kind == "item" else passages(shown, block.line)
+def _passages(text: str, found: list[Block]) -> list[Passage]:
+    cut: list[Passage] = []
+    for block in found:
+        shown = with_newline(text[block.start : block.end], "\n")
+        # A claim stays with its citations and with whatever contradicts it.
+        size = 2000 if block.kind == "item" else PASSAGE_CHARS
+        if len(shown) <= size and not shown[:1].isspace():
+            cut.append(Passage(block.line, shown.rstrip()))
+        else:
+            cut += passages(shown, block.line, size)
+    return cut
 
 
 def _claims(text: str, found: list[Block]) -> tuple[list[Item], list[Dispute]]:

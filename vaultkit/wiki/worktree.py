@@ -4,30 +4,24 @@ import contextlib
 import json
 import os
 import sqlite3
-import time
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from vaultkit import config
 from vaultkit.store import files
 from vaultkit.text.names import last_name
 from vaultkit.wiki import cache as tables
 from vaultkit.wiki.cache import Cache
-from vaultkit.wiki.digest import Digest, digest
 from vaultkit.wiki.page import Page
+from vaultkit.wiki.reading import read_digests
 from vaultkit.wiki.schema import SCHEMA, Schema, layout_of
-from vaultkit.wiki.snapshot import LINKING_ROLES, Snapshot
+from vaultkit.wiki.snapshot import Snapshot
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
-_READ_ROLES = (*LINKING_ROLES, "raw", "index")
 _UNSURE = 0
-# File times move in ticks, so two edits within one tick can leave the same stamp.
-_TICK = 0.02
-_COARSE_TICK = 2.0
 
 
 class NoCache(Exception):
@@ -104,22 +98,18 @@ class WorkTree(Snapshot):
             cache.drop(path)
         changed = [(p, its[0]) for p, its in now.items() if known.get(p) != its and _is_nameable(p)]
         sure = True
-        for done, ((path, its_role), (digested, settled)) in enumerate(
-            zip(changed, self._digests(changed), strict=True)
-        ):
-            cache.put(path, its_role, self.stamps[path] if settled else _UNSURE, digested)
-            if its_role == "index":
-                cache.put_index(path, self.text(path))
-            sure &= settled
-            if progress:
-                progress(done + 1, len(changed))
+        with contextlib.closing(read_digests(str(self.root), changed)) as reads:
+            for done, ((path, its_role), (digested, settled)) in enumerate(zip(changed, reads, strict=True), 1):
+                cache.put(path, its_role, self.stamps[path] if settled else _UNSURE, digested)
+                if its_role == "index":
+                    cache.put_index(path, self.text(path))
+                sure &= settled
+                if progress:
+                    progress(done, len(changed))
         cache.set_fact("mark", mark if sure else None)
         cache.set_fact("schema", (self._schema_bytes, self.schema))
         cache.finish_writing()
         return sure
-
-    def _digests(self, changed: list[tuple[str, str]]) -> Iterator[tuple[Digest, bool]]:
-        return (read_digest(str(self.root), path, role) for path, role in changed)
 
     def memo(self, name: str) -> Any:
         """Something slow to work out that a caller left with `keep`, or None."""
@@ -134,32 +124,6 @@ class WorkTree(Snapshot):
         with contextlib.suppress(OSError):
             scratch.write_text(json.dumps(value), encoding="ascii")
             scratch.replace(file)
-
-
-def read_digest(root: str, path: str, role: str) -> tuple[Digest, bool]:
-    """A file's digest, and whether any later edit is sure to change its stamp."""
-    if role not in _READ_ROLES:
-        return Digest(""), True
-    file = os.path.join(root, path)
-    try:
-        status = os.stat(file)
-        age = time.time() - (status.st_mtime if os.name == "nt" else status.st_ctime)
-        if 0 <= age < _TICK:
-            time.sleep(_TICK - age)
-        coarse = status.st_mtime_ns % 10**9 == 0 and status.st_ctime_ns % 10**7 == 0
-        limit = config.MAX_SOURCE_BYTES if role == "raw" else config.MAX_PAGE_BYTES
-        if role == "index" or (role == "raw" and status.st_size > limit):
-            return Digest(""), not coarse or age > _COARSE_TICK
-        with open(file, "rb") as stream:
-            data = stream.read(min(status.st_size, limit) + 1)
-        return digest(path, role, data), not coarse or age > _COARSE_TICK
-    except OSError as error:
-        import pickle
-
-        from vaultkit.wiki.parse import unreadable
-
-        page = unreadable(path, f"the file cannot be read: {error.strerror}")
-        return Digest("", pickle.dumps(page) if role in LINKING_ROLES else None), True
 
 
 def _is_nameable(path: str) -> bool:
