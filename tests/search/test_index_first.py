@@ -23,7 +23,9 @@ def watch(vault, *arguments):
     opened, modules = json.loads(done.stderr)
     assert not {"git", "networkx", "mcp", "pydantic"} & set(modules)
     inside = {Path(file).relative_to(vault.root).as_posix() for file in opened if Path(file).is_relative_to(vault.root)}
-    return {hit["page"] + ".md" for hit in json.loads(done.stdout)["hits"]}, inside
+    # Folders are opened to list them.
+    files = {path for path in inside if not (vault.root / path).is_dir()}
+    return {hit["page"] + ".md" for hit in json.loads(done.stdout)["hits"]}, files
 
 
 def test_a_query_on_a_thousand_pages_opens_only_what_it_must(folder):

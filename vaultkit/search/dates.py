@@ -63,6 +63,12 @@ def periods(question: str) -> list[Period]:
     return found + [period for date in dates if (period := _period(*date))]
 
 
+def is_date_word(word: str) -> bool:
+    """Whether a word can be part of how a question names a period."""
+    relative = any(word in words.split() for words in _DAYS_BACK)
+    return relative or bool(re.fullmatch("|".join([r"\d{1,4}(?:st|nd|rd|th)?", *_MONTHS]), word))
+
+
 def _period(year: str, month: int, day: str) -> Period | None:
     try:
         first = datetime.date(int(year or 2000), month, int(day or 1))

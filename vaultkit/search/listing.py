@@ -1,5 +1,7 @@
 """What the index says: the pages whose lines match a question."""
 
+from collections.abc import Iterator
+
 from vaultkit.search.question import Question
 from vaultkit.text import inline
 from vaultkit.text.names import page_name
@@ -22,19 +24,17 @@ def picks(snapshot: Snapshot, cache: Cache, question: Question, limit: int) -> l
     return sorted((path for path in worth if worth[path] >= least), key=lambda path: -worth[path])
 
 
-def listed(snapshot: Snapshot, cache: Cache, forms: list[str], limit: int) -> list[tuple[str, str]]:
+def listed(snapshot: Snapshot, cache: Cache, forms: list[str], limit: int) -> Iterator[tuple[str, str]]:
     """The pages whose index lines match best, each with the terms that describe it.
 
     A line describes the first page that it links to. Any other link on it has only its own words.
     """
-    found = []
     for index, line, terms in cache.search_lines(forms, limit):
         links = (each for each in inline.scan(line) if isinstance(each, Link))
         pages = [(path, link) for link in links if (path := snapshot.target(link, index)) and snapshot.is_page(path)]
-        found += [(path, terms) for path, _ in pages[:1]]
+        yield from ((path, terms) for path, _ in pages[:1])
         for path, link in pages[1:]:
             words = f"{page_name(path).rpartition('/')[2]} {link.label}"
             own = f" {searchable(words, cache.language(index))} "
             if any(f" {form} " in own for form in forms):
-                found.append((path, own))
-    return found
+                yield path, own

@@ -1,9 +1,11 @@
 """A question as weighted terms."""
 
+import itertools
 import math
 import re
 from typing import NamedTuple
 
+from vaultkit.search import dates
 from vaultkit.text import terms as analysis
 from vaultkit.wiki.cache import Cache, Statistics
 
@@ -11,7 +13,9 @@ from vaultkit.wiki.cache import Cache, Statistics
 _FRAMING = frozenset(
     """use used uses using know known tell say says said mean means happen happened work works get got make made
     many much kind type thing things best good way need find show explain describe remember decide decided
-    kinds types sort likely might mention mentioned""".split()
+    kinds types sort likely might mention mentioned
+    funktioniert funktionieren bedeutet gibt gilt gelten erklare passiert verwendet
+    работает работают такое значит означает объясни расскажи используется нужен нужна нужно""".split()
 )
 # Spellings of one English word that the stemmer keeps apart: colour, organise, licence, centre, accuracy.
 _ENDINGS = [("our", "or"), ("is", "iz"), ("ys", "yz"), ("enc", "ens"), ("tre", "ter"), ("acy", "ate")]
@@ -31,6 +35,7 @@ _IRREGULAR = [
 _WORDS = 64
 _PROBED = 4000
 _GUESS = 0.7
+_DATE_NEED = 0.9
 
 
 class Term(NamedTuple):
@@ -72,6 +77,10 @@ def parse(text: str, cache: Cache, statistics: Statistics) -> Question:
     language, languages = _language(text, statistics.languages), statistics.languages
     needs = _needs(text, language)
     content = {word: need for word, need in needs.items() if not analysis.is_stop_word(word, language)}
+    if dates.periods(text):
+        # A date is one thing to ask for, in however many words, and a page can meet it without holding them.
+        date_words = [word for word in content if dates.is_date_word(word)]
+        content |= {word: _DATE_NEED / len(date_words) for word in date_words}
     terms: dict[tuple[str, ...], Term] = {}
     for word, need in list((content or needs).items())[:_WORDS]:
         forms = _forms(word, languages)
@@ -128,11 +137,17 @@ def _near_names(word: str, forms: tuple[str, ...], cache: Cache) -> tuple[str, .
     import difflib
 
     names = cache.name_words(word[0])
-    near = [name for name in names if name.startswith(word)]
+
+    # The list outlives renamed and deleted pages, whose words must not crowd out or stand in for the others.
+    def in_use(name: str) -> bool:
+        return cache.frequency([name], "words", "names") > 0
+
+    near = list(itertools.islice(filter(in_use, (name for name in names if name.startswith(word))), 20))
     if not near and len(word) > 4:
         similar = [name for name in names if abs(len(name) - len(forms[0])) <= 2]
-        near = [name for form in {word, *forms} for name in difflib.get_close_matches(form, similar, 3, 0.83)]
-    return tuple(sorted({name for name in near[:20] if cache.frequency([name], "words", "names")}))
+        for form in {word, *forms}:
+            near += itertools.islice(filter(in_use, difflib.get_close_matches(form, similar, len(names) + 1, 0.83)), 3)
+    return tuple(sorted(set(near)))
 
 
 def _language(text: str, languages: list[str]) -> str:

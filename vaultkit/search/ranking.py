@@ -19,8 +19,12 @@ _SEEDS = 3
 # An answer holds this share of the question's words, or this many of them.
 _COVERAGE = 0.4
 _ENOUGH_WORDS = 2.0
-# A hit that scores less than this share of the best one is filler.
+# A large vault has most words somewhere. Some page must hold this share of those, or they only meet by chance.
+_TOGETHER = 0.5
+# A hit that scores less than this share of the best one is filler, unless it holds all of that one's words.
 _FLOOR = 0.2
+# The same for a hit that holds enough of the words: below this, they are words that nearly every page has.
+_ANSWER_FLOOR = 0.001
 
 
 class Weights(NamedTuple):
@@ -77,17 +81,19 @@ class Candidate:
 def rank(
     snapshot: Snapshot, cache: Cache, question: Question, limit: int, filters: Filters, weights: Weights
 ) -> list[Candidate]:
-    if not question.known:
-        return []
     ranker = _Ranker(snapshot, cache, question, filters, weights, cache.fact("statistics"))
     ranker.match_words(max(_CANDIDATES, 3 * limit))
-    if not any(ranker.answers(candidate) for candidate in ranker.candidates.values()):
-        return []
     ranker.match_dates()
+    if not any(ranker.answers(each) and ranker.gathers(each) for each in ranker.candidates.values()):
+        return []
     ranker.follow_links()
     ranked = ranker.ranked()
+    best = ranked[0]
     ranked = [
-        candidate for candidate in ranked if candidate.score >= _FLOOR * ranked[0].score or ranker.answers(candidate)
+        each
+        for each in ranked
+        if each.matched >= best.matched
+        or each.score >= (_ANSWER_FLOOR if ranker.answers(each) else _FLOOR) * best.score
     ]
     for candidate in ranked:
         ranker.weigh_standing(candidate)
@@ -109,6 +115,13 @@ class _Ranker:
     statistics: Statistics
     candidates: dict[str, Candidate] = field(default_factory=dict)
 
+    @property
+    def probes(self) -> list[str]:
+        """A filter may shut out every page that holds the question's rarer words."""
+        return (
+            [form for term in self.question.known for form in term.forms] if any(self.filters) else self.question.probes
+        )
+
     def ranked(self) -> list[Candidate]:
         return sorted(self.candidates.values(), key=lambda candidate: (-candidate.score, candidate.path))
 
@@ -119,24 +132,39 @@ class _Ranker:
             or "named" in candidate.signals
         )
 
+    def gathers(self, candidate: Candidate) -> bool:
+        held, known = (sum(term.need for term in terms) for terms in (candidate.matched, self.question.known))
+        return held >= min(_TOGETHER * known, 2 * _ENOUGH_WORDS)
+
     def match_words(self, wanted: int) -> None:
         terms = self.question.known
+        if not terms:
+            return
         for path, text in itertools.islice(self._found(wanted), wanted):
             self._score(self.candidates.setdefault(path, Candidate(path)), text)
-        for path, line in listing.listed(self.snapshot, self.cache, self.question.probes, wanted // 3):
+        lines = listing.listed(self.snapshot, self.cache, self.probes, self._reach(wanted // 3))
+        for path, line in itertools.islice((each for each in lines if self._admits(each[0])), wanted):
             if candidate := self._enter(path):
                 within = [term for term in terms if term.count(line)]
                 candidate.offer("index", self.weights.index_line * sum(term.rarity for term in within))
                 candidate.matched.update(within)
 
     def match_dates(self) -> None:
-        periods, best = dates.periods(self.question.text), self.ranked()[0].score
+        periods = dates.periods(self.question.text)
+        if not periods:
+            return
+        best = max((candidate.score for candidate in self.candidates.values()), default=1.0)
+        date_words = [term for term in self.question.terms if dates.is_date_word(term.word)]
         for period in (period for period in periods if not period.any_year):
-            for path in self.cache.keys_between(f"date:{period.first}", f"date:{period.last}", _CANDIDATES):
+            dated = self.cache.keys_between(f"date:{period.first}", f"date:{period.last}", self._reach(_CANDIDATES))
+            for path in itertools.islice(filter(self._admits, dated), _CANDIDATES):
                 self._enter(path)
-        for path, candidate in self.candidates.items() if periods else ():
-            fits = (period.fit(day) for day in self.snapshot.page(path).dates for period in periods)
-            candidate.offer("date", self.weights.date * best * max(fits, default=0))
+        for path, candidate in self.candidates.items():
+            fit = max((period.fit(day) for day in self.snapshot.page(path).dates for period in periods), default=0)
+            candidate.offer("date", self.weights.date * best * fit)
+            if fit == 1:
+                # A page of that day need not spell the day out.
+                candidate.matched.update(date_words)
 
     def follow_links(self) -> None:
         seeds = {candidate.path: candidate.score for candidate in self.ranked()[:_SEEDS]}
@@ -158,29 +186,28 @@ class _Ranker:
             best = max(each.score - each.signals.get("synthesis", 0) for each in self.candidates.values())
             candidate.offer("synthesis", self.weights.synthesis * best)
 
+    def _reach(self, rows: int) -> int:
+        """How many rows to ask the cache for. With a filter, all: the right page may be anywhere among them."""
+        return -1 if any(self.filters) else rows
+
+    def _admits(self, path: str) -> bool:
+        return self.filters.admit(self.snapshot, path)
+
     def _found(self, wanted: int) -> Iterator[tuple[str, Text]]:
         """Matching texts with their pages. A page stands for itself; a source's text, for its source page."""
         lookup, paths = self.snapshot.lookup, self.snapshot.paths
-        for text in self.cache.search(self.question.probes, -1 if any(self.filters) else 2 * wanted):
+        for text in self.cache.search(self.probes, self._reach(2 * wanted)):
             pages = [text.path]
             if text.path.startswith("raw/"):
                 extracted = f"{text.path}.txt" in paths
                 pages = (
                     [] if extracted else lookup(f"raw:{text.path}") or lookup(f"raw:{text.path.removesuffix('.txt')}")
                 )
-            yield from (
-                (page, text)
-                for page in pages
-                if self.snapshot.is_page(page) and self.filters.admit(self.snapshot, page)
-            )
+            yield from ((page, text) for page in pages if self.snapshot.is_page(page) and self._admits(page))
 
     def _enter(self, path: str) -> Candidate | None:
         """Bring in a page that came up some other way than by its words. Without a cache, it may not have been read."""
-        if (
-            path not in self.candidates
-            and (text := self.cache.text_of(path))
-            and self.filters.admit(self.snapshot, path)
-        ):
+        if path not in self.candidates and (text := self.cache.text_of(path)) and self._admits(path):
             self._score(self.candidates.setdefault(path, Candidate(path)), text)
         return self.candidates.get(path)
 
