@@ -111,13 +111,6 @@ def test_a_bug_exits_with_3_and_shows_a_traceback_only_when_asked(call, monkeypa
     assert call("path", "--json")[1]["error"]["code"] == "bug"
 
 
-def test_a_batch_that_stops_says_what_is_already_filed(call, vault):
-    for name in ("one.md", "three.md"):
-        Path(name).write_text(f"Text of {name}")
-    code, text = call("ingest", "one.md", "two.md", "three.md", "--vault", vault.root)
-    assert code and text.startswith("Already filed: one.md.\nNot tried: three.md.\nStopped at two.md: ")
-
-
 def test_show_and_list_read_a_bare_folder(call, notes):
     before = notes.files()
     assert call("show", "Bee") == (0, "# Bee\n\n---\nPage: b\nLinks to: none\nLinked from: a\n")

@@ -48,6 +48,10 @@ def add(plan: Plan, path: str, claim: Claim) -> None:
     if citation.link and plan.page(path).fields:
         with contextlib.suppress(Refused):
             properties.unite(plan, path, "sources", [citation.link])
+    if source and claim.quote and plan.page(source).source_file.endswith(".pdf"):
+        text = plan.evidence.text(source)
+        if text and (number := text.page_of(claim.quote)):
+            add(plan, path, Claim(text=claim.text, source=source, anchor=f"p{number}"))
     if source and not anchor:
         plan.warn(path, f'"{shorten(claim.text, 80)}" has no quote, so nothing was checked against its source')
 

@@ -1,14 +1,13 @@
 """File a source: its raw file, its page, and the changeset that comes with it."""
 
 import datetime
-import re
 from pathlib import Path
 
-from vaultkit.change import apply, naming, relations
+from vaultkit.change import apply, naming, relations, versions
 from vaultkit.change.changeset import Changeset, PageChange, Relation, SourceChange
 from vaultkit.change.plan import Plan
 from vaultkit.errors import Refused
-from vaultkit.sources import outline, secrets
+from vaultkit.sources import outline, secrets, urls
 from vaultkit.sources.source import Source
 from vaultkit.text import fields, inline
 from vaultkit.text.names import last_name, one_line, page_name, sha256, shorten, slug
@@ -21,13 +20,30 @@ _TITLE_CHARS = 300
 def ingest(plan: Plan, source: Source, changeset: Changeset | None, title: str | None, file: Path | None) -> None:
     given = (changeset.source if changeset else None) or SourceChange()
     title = given.title or title
+    url = urls.public_form(one_line(given.url or source.url))
     path = filed_as(plan, source)
+    older = [] if path else versions.versions_of(plan, source, url, title or source.title)
+    # A web page's bytes change with every visit; its text does not.
+    if older and source.extracted and plan.source_text(plan.page(older[0])) == source.text:
+        path = older[0]
+    if (
+        path
+        and file
+        and plan.page(path).source_hash not in ("", sha256(source.data))
+        and file.resolve().is_relative_to(plan.root)
+    ):
+        raise Refused(
+            f"{plan.page(path).source_file} has changed since it was filed, and files in raw/ never change. "
+            "Copy it out of the vault, restore it with git, and ingest the copy."
+        )
     if path and not changeset:
         plan.warnings.append(f"This source is already filed as {page_name(path)}.")
     elif not path:
         title = title or (changeset.title if changeset and not source.title else None) or title_of(source)
         path = _file(plan, source, shorten(one_line(title), _TITLE_CHARS), given, file, draft=changeset is None)
         title = None
+        if older:
+            versions.supersede(plan, path, older, source)
     plan.source = path
     if changeset:
         _complete(plan, path, changeset, given.model_copy(update={"title": title}))
@@ -55,8 +71,8 @@ def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Pat
     if given.page and last_name(path) != stem:
         raise Refused(f"`source.page` asks for the name {stem}, which is taken. {last_name(path)} is free.")
     raw = _store(plan, source, title, file)
-    sentences = outline.prose_sentences(source.text)
-    lead = outline.lead(sentences, title)
+    sentences = outline.prose_sentences(source.text) if source.text and (draft or not given.summary) else []
+    lead = outline.lead(sentences, title) if sentences else [title]
     allowed = plan.schema.source_kinds
     values = {
         "kind": "source",
@@ -64,7 +80,8 @@ def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Pat
         "summary": one_line(given.summary or shorten(inline.plain(lead[0]), 160) or title),
         "sourceType": given.type or (source.type if not allowed or source.type in allowed else None),
         "sourceFile": raw,
-        "sourceUrl": _without_credentials(given.url or source.url),
+        "sourceUrl": urls.public_form(one_line(given.url or source.url)),
+        "sourceOrigin": source.origin if source.origin != source.url else None,
         "sourceHash": f"sha256:{sha256(source.data)}",
         "author": one_line(given.author or source.author),
         "publishedAt": as_date(source.date) or one_line(source.date),
@@ -72,6 +89,12 @@ def _file(plan: Plan, source: Source, title: str, given: SourceChange, file: Pat
         "status": "draft" if draft else None,
     }
     body = _draft_body(source, lead, sentences) if draft else inline.as_literal(str(values["summary"]))
+    if source.type == "image":
+        body = f"![[{raw}]]" + f"\n\n{body}" * (not draft)
+    if source.encoding not in ("", "utf_8"):
+        plan.warn(
+            path, f"the file was read as {source.encoding}. If its letters look wrong, undo this and save it as UTF-8"
+        )
     named = outline.pages_named(plan, source.text) if draft else []
     plan.write(path, apply.new_page({key: value for key, value in values.items() if value}, body))
     for page in named:
@@ -107,7 +130,7 @@ def _complete(plan: Plan, path: str, changeset: Changeset, given: SourceChange) 
     values = {
         "sourceType": given.type,
         "author": given.author,
-        "sourceUrl": _without_credentials(given.url or ""),
+        "sourceUrl": urls.public_form(given.url or ""),
     }
     own = PageChange(
         page=path,
@@ -122,7 +145,3 @@ def _complete(plan: Plan, path: str, changeset: Changeset, given: SourceChange) 
     if plan.page(path).status == "draft":
         plan.edit(path, lambda text: fields.drop_field(text, "status"))
     apply.touch(plan, path)
-
-
-def _without_credentials(url: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", one_line(url), count=1)

@@ -9,6 +9,7 @@ from vaultkit.errors import Problem, Refused
 from vaultkit.store.journal import Change
 from vaultkit.text.names import page_name
 from vaultkit.wiki import state
+from vaultkit.wiki.evidence import Evidence
 from vaultkit.wiki.snapshot import Overlay, Snapshot
 from vaultkit.wiki.worktree import WorkTree
 
@@ -25,6 +26,7 @@ class Plan(Overlay):
         self.tree = tree
         self.action = action
         self.title = ""
+        self.evidence = Evidence(self)
         self.logged = True
         # Set when a repair is undone, which brings back the very faults that it repaired.
         self.restores_faults = False

@@ -1,31 +1,37 @@
 """read, ingest, apply and commit."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from vaultkit import ops
 from vaultkit.cli.options import INPUT_FILE, examples, input_bytes, reads, writes
 from vaultkit.cli.output import emit, progress
-from vaultkit.errors import VaultkitError
 from vaultkit.report import results
 
 
 @click.command(epilog=examples("read notes.md", "read sources/field-report --part 2"))
 @click.argument("source", type=click.Path(allow_dash=True))
 @click.option("--part", default=1, type=click.IntRange(1), metavar="N", help="Which part of a long source.")
+@click.option("--allow-private", is_flag=True, help="Fetch from addresses that are not public, too.")
 @reads
-def read(source: str, part: int, vault: Path | None) -> None:
+def read(source: str, part: int, allow_private: bool, vault: Path | None) -> None:
     """Print a source's text in parts, with the pages that it names.
 
-    SOURCE is a file, - for standard input, or a source page. Nothing is written, and secrets are masked.
+    SOURCE is a file, a URL, an arXiv ID, - for standard input, or a source page.
+    Nothing is written, and secrets are masked.
     """
-    emit(ops.read(input_bytes(source) if source == "-" else source, part=part, vault=vault), results.source)
+    emit(
+        ops.read(input_bytes(source) if source == "-" else source, part=part, allow_private=allow_private, vault=vault),
+        results.source,
+    )
 
 
 @click.command(
     epilog=examples(
-        "ingest notes.md",
+        "ingest notes.md https://example.org/post papers/",
         "ingest paper.md --changes changes.json",
         'ingest --text "We chose SQLite: no server to run." --title "Database choice"',
     )
@@ -35,6 +41,7 @@ def read(source: str, part: int, vault: Path | None) -> None:
 @click.option("--text", help="File this text as the source.")
 @click.option("--title", help="The source's title.")
 @click.option("--redact", is_flag=True, help="Mask the secrets in a text source, instead of refusing it.")
+@click.option("--allow-private", is_flag=True, help="Fetch from addresses that are not public, too.")
 @writes
 def ingest(
     sources: tuple[str, ...],
@@ -42,43 +49,33 @@ def ingest(
     text: str | None,
     title: str | None,
     redact: bool,
+    allow_private: bool,
     vault: Path | None,
     options: "ops.WriteOptions",
-) -> None:
+) -> int:
     """File sources, one commit each.
 
-    With a changeset, every quote is checked against the source. Without one, the source gets a draft page.
+    A SOURCE is a file, a folder, a URL, an arXiv ID, or - for standard input. With a changeset, every quote is checked
+    against the source. Without one, the source gets a draft page.
     """
+    shared: dict[str, Any] = {"redact": redact, "allow_private": allow_private, "vault": vault, "options": options}
     count = len(sources) + (text is not None)
-    if not count or (count > 1 and (changes or title or text is not None)):
-        raise click.UsageError("Give one or more sources, or --text. With --changes or --title, give just one.")
+    many = count > 1 or any(source.rstrip("/") == "raw" or os.path.isdir(source) for source in sources)
+    if not count or (many and (changes or title or text is not None or "-" in sources)):
+        raise click.UsageError("Give sources, or --text. With --changes, --title or standard input, give just one.")
     if [*sources, changes].count("-") > 1:
         raise click.UsageError("Standard input can hold the source or the changeset, not both.")
-    given: list[str | bytes] = [input_bytes(source) if source == "-" else source for source in sources]
-    changeset = input_bytes(changes) if changes else None
-    operations: list[ops.WriteResult] = []
-    with progress("Ingesting", least=3) as report:
-        # Bytes of --text that are not UTF-8 stay that way, for the reader to refuse.
-        for source in given or [(text or "").encode(errors="surrogatepass")]:
-            try:
-                done = ops.ingest(source, changes=changeset, title=title, redact=redact, vault=vault, options=options)
-            except VaultkitError as error:
-                if count == 1:
-                    raise
-                message = _stopped(sources, operations, error.message)
-                raise type(error)(message, error.problems) from error
-            operations.append(done)
-            if report:
-                report(len(operations), count)
-    emit({"operations": operations}, lambda _: "\n".join(map(results.write, operations)))
-
-
-def _stopped(sources: tuple[str, ...], operations: "list[ops.WriteResult]", reason: str) -> str:
-    """Each source is its own commit, so a failure must say what is already in."""
-    filed = [name for name, done in zip(sources, operations, strict=False) if done.commit]
-    groups = {"Already filed": filed, "Not tried": sources[len(operations) + 1 :]}
-    before = "".join(f"{label}: {results.some(names)}.\n" for label, names in groups.items() if names)
-    return f"{before}Stopped at {sources[len(operations)]}: {reason}"
+    if many:
+        with progress("Ingesting", least=2) as report:
+            batch = ops.ingest_all(sources, progress=report, **shared)
+        emit(batch, results.batch)
+        return int(bool(batch.failures))
+    source = (
+        text.encode(errors="surrogatepass") if text is not None else input_bytes("-") if "-" in sources else sources[0]
+    )
+    done = ops.ingest(source, changes=input_bytes(changes) if changes else None, title=title, **shared)
+    emit({"operations": [done], "failures": []}, lambda _: results.write(done))
+    return 0
 
 
 @click.command(epilog=examples("apply answer.json", "apply - --dry-run < changes.json"))

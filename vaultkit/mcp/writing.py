@@ -33,9 +33,9 @@ class Schema(WritingTool, PagedTool):
 
 
 class Ingest(WritingTool):
-    """File a source and what it teaches as one commit. Give `source` (a file path, or a draft's page), or `text`
-    and `title`. Each claim's `quote` must be the source's exact words. A new page (`concepts/x`, `entities/x`) needs
-    `title` and `summary`. Without `changes`, makes a draft. `redact` masks secrets."""
+    """File a source and what it teaches as one commit. Give `source` (a file path, URL, arXiv ID or draft's page), or
+    `text` and `title`. Each claim's `quote` must be the source's exact words. A new page (`concepts/x`, `entities/x`)
+    needs `title` and `summary`. Without `changes`, makes a draft. `redact` masks secrets."""
 
     always_load = True
 

@@ -20,11 +20,12 @@ _HOMES = {
     "vaultkit.ops._history": ["Blame", "Log", "blame", "log", "undo"],
     "vaultkit.ops._machines": ["Archives", "archive", "clone", "list_archives", "sync"],
     "vaultkit.ops._restructuring": ["merge", "mv", "rm"],
+    "vaultkit.ops._exchange": ["Export", "export_vault", "import_vault"],
     "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
     "vaultkit.ops._query": ["query"],
-    "vaultkit.ops._sources": ["SourcePart", "ingest", "read"],
+    "vaultkit.ops._sources": ["Batch", "Failure", "SourcePart", "ingest", "ingest_all", "read"],
     "vaultkit.ops._status": ["Status", "VaultStatus", "status"],
     "vaultkit.ops._vaults": ["Vault", "global_vault", "path", "reindex", "schema", "use"],
     "vaultkit.ops._writing": ["InitResult", "apply", "commit", "init", "set_schema"],
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from vaultkit.change.options import WriteOptions, WriteResult
     from vaultkit.change.sync import SyncResult
     from vaultkit.lint.finding import Finding
+    from vaultkit.ops._exchange import Export, export_vault, import_vault
     from vaultkit.ops._glance import Glance, glance
     from vaultkit.ops._history import Blame, Log, blame, log, undo
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
@@ -43,7 +45,7 @@ if TYPE_CHECKING:
     from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
     from vaultkit.ops._query import query
     from vaultkit.ops._restructuring import merge, mv, rm
-    from vaultkit.ops._sources import SourcePart, ingest, read
+    from vaultkit.ops._sources import Batch, Failure, SourcePart, ingest, ingest_all, read
     from vaultkit.ops._status import Status, VaultStatus, status
     from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
     from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
@@ -51,63 +53,7 @@ if TYPE_CHECKING:
     from vaultkit.wiki.blame import BlamedClaim
     from vaultkit.wiki.history import Operation
 
-__all__ = [
-    "Answers",
-    "Archive",
-    "Archives",
-    "Blame",
-    "BlamedClaim",
-    "Finding",
-    "Glance",
-    "Hit",
-    "InitResult",
-    "LintResult",
-    "Log",
-    "Operation",
-    "PageEntry",
-    "PageList",
-    "PageView",
-    "Passage",
-    "QueryResult",
-    "SourcePart",
-    "Status",
-    "SyncResult",
-    "Vault",
-    "VaultStatus",
-    "Why",
-    "WriteOptions",
-    "WriteResult",
-    "apply",
-    "archive",
-    "blame",
-    "clone",
-    "commit",
-    "fix",
-    "glance",
-    "global_vault",
-    "ignore",
-    "ingest",
-    "init",
-    "lint",
-    "list_archives",
-    "list_pages",
-    "log",
-    "merge",
-    "mv",
-    "obsidian_url",
-    "path",
-    "query",
-    "read",
-    "reindex",
-    "rm",
-    "schema",
-    "set_schema",
-    "show",
-    "status",
-    "sync",
-    "undo",
-    "use",
-]
+__all__ = ['Answers', 'Archive', 'Archives', 'Batch', 'Blame', 'BlamedClaim', 'Export', 'Failure', 'Finding', 'Glance', 'Hit', 'InitResult', 'LintResult', 'Log', 'Operation', 'PageEntry', 'PageList', 'PageView', 'Passage', 'QueryResult', 'SourcePart', 'Status', 'SyncResult', 'Vault', 'VaultStatus', 'Why', 'WriteOptions', 'WriteResult', 'apply', 'archive', 'blame', 'clone', 'commit', 'export_vault', 'fix', 'glance', 'global_vault', 'ignore', 'import_vault', 'ingest', 'ingest_all', 'init', 'lint', 'list_archives', 'list_pages', 'log', 'merge', 'mv', 'obsidian_url', 'path', 'query', 'read', 'reindex', 'rm', 'schema', 'set_schema', 'show', 'status', 'sync', 'undo', 'use']
 
 
 def __getattr__(name: str) -> Any:

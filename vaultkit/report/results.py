@@ -27,6 +27,16 @@ def write(result: "ops.WriteResult") -> str:
     return "\n".join(lines + [f"  and {len(result.warnings) - 30} more warnings"] * (len(result.warnings) > 30))
 
 
+def batch(result: "ops.Batch") -> str:
+    filed = [each for each in result.operations if each.files]
+    lines = [*map(write, filed), *(f"Failed: {each.source}: {each.message}" for each in result.failures)]
+    tally = (
+        f"{len(filed):,} filed, {len(result.operations) - len(filed):,} already there, {len(result.failures):,} failed."
+    )
+    committed = any(each.commit for each in filed)
+    return "\n".join([*lines, tally + f" `vaultkit undo --run {result.run}` takes them back." * committed])
+
+
 def init(result: "ops.InitResult") -> str:
     opening = 'To read it in Obsidian, choose "Open folder as vault" and pick that folder.'
     return f"{write(result)}\nVault: {result.vault}\n{opening}"
@@ -76,6 +86,10 @@ def page(view: "ops.PageView") -> str:
 
 
 def source(part: "ops.SourcePart") -> str:
+    if part.image:
+        return (
+            f'This source is an image: {part.image}. Look at it, and give each claim `"anchor": "image"` for a quote.'
+        )
     # The fence depends on the text, so the text cannot close it.
     fence = f"source-{short_hash(part.text)}"
     lines = [

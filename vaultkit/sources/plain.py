@@ -1,4 +1,4 @@
-"""Plain text and Markdown."""
+"""Plain text, code, data files and Markdown."""
 
 import re
 from dataclasses import replace
@@ -9,15 +9,29 @@ from vaultkit.text import frontmatter, inline
 from vaultkit.text.quotes import source_text
 from vaultkit.text.values import as_list, as_text
 
+# Among all code pages, a short text fits many. These are the ones that people's systems save in.
+_ENCODINGS = ["utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5"]
 
-def read_text(data: bytes) -> Source:
-    try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        raise Refused(f"it is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
-    if "\0" in text:
-        raise Refused("it is not text.")
-    return Source(data, source_text(text), "note")
+
+def read_text(data: bytes, kind: str = "note") -> Source:
+    text, encoding = data.decode(errors="replace"), "utf_8"
+    # The detector takes some valid UTF-8 for a code page, so it sees only what is not.
+    if text.encode() != data or "\0" in text:
+        import charset_normalizer
+
+        match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        if match is None or "\0" in str(match):
+            raise Refused("it is not text, nor a PDF, DOCX or image.")
+        text, encoding = str(match), match.encoding
+    return Source(data, source_text(text), kind, extracted=encoding != "utf_8", encoding=encoding)
+
+
+def read_code(data: bytes) -> Source:
+    return read_text(data, "code")
+
+
+def read_data(data: bytes) -> Source:
+    return read_text(data, "data")
 
 
 def read_markdown(data: bytes) -> Source:

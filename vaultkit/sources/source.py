@@ -2,10 +2,18 @@
 
 from dataclasses import dataclass
 
+from vaultkit import config
+
+# Parsed markup takes some twenty times its size in memory.
+MAX_MARKUP_BYTES = 20 * config.MB
+
 
 @dataclass(frozen=True)
 class Source:
-    """`data` goes into raw/ as it is. When `text` is not simply `data` as UTF-8, it is stored beside it."""
+    """`data` goes into raw/ as it is. When `text` is `extracted`, not simply `data` as UTF-8, it is stored beside it.
+
+    `origin` stands for the place that it came from, by which a later version is recognised. An image has no text.
+    """
 
     data: bytes
     text: str
@@ -17,3 +25,5 @@ class Source:
     name: str = ""
     suffix: str = ""
     extracted: bool = False
+    encoding: str = ""
+    origin: str = ""
