@@ -28,6 +28,7 @@ COMMANDS = {
     "History": dict.fromkeys(["log", "blame", "undo"], "history"),
     "Restructure": dict.fromkeys(["mv", "merge", "rm"], "history"),
     "Copies": dict.fromkeys(["sync", "clone", "archive"], "machines"),
+    "Other tools": dict.fromkeys(["import", "export"], "exchange"),
     "Agents and git": {"setup": "agents", "mcp": "agents", "hook": "agents", "merge-driver": "machines"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
