@@ -20,26 +20,22 @@ def check(scope: Scope) -> Iterator[Finding]:
     snapshot = scope.snapshot
     certain = functools.cache(lambda target: certain_target(scope, target))
     near: dict[str, str | None] = {}
-    for page in scope.pages:
-        for link in page.links:
-            if link.style == "plain":
-                continue
-            matches = snapshot.resolver.matches(link.target, page.path)
-            if len(matches) == 1 and not link.fragment:
-                continue
-            if matches:
-                yield from _doubts(scope, page.path, link, matches)
-                continue
-            target, fix, hint = certain(link.target), None, None
-            if target and page.is_readable:
-                fix = f"point it at {page_name(target)}"
-            else:
-                if link.target not in near and len(near) < _NEAR_SPELLINGS:
-                    near[link.target] = near_spelling(snapshot, link.target, 75 if scope.before else 88)
-                target = target or near.get(link.target)
-                hint = target and f"The closest page is {page_name(target)}."
-            message = f"the link to `{link.target}` leads nowhere"
-            yield found(NAME, "error", page.path, link.line, link.target, message, fix=fix, hint=hint, target=target)
+    for page, link, matches in scope.links:
+        if (len(matches) == 1 and not link.fragment) or link.style == "plain":
+            continue
+        if matches:
+            yield from _doubts(scope, page.path, link, matches)
+            continue
+        target, fix, hint = certain(link.target), None, None
+        if target and page.is_readable:
+            fix = f"point it at {page_name(target)}"
+        else:
+            if link.target not in near and len(near) < _NEAR_SPELLINGS:
+                near[link.target] = near_spelling(snapshot, link.target, 75 if scope.before else 88)
+            target = target or near.get(link.target)
+            hint = target and f"The closest page is {page_name(target)}."
+        message = f"the link to `{link.target}` leads nowhere"
+        yield found(NAME, "error", page.path, link.line, link.target, message, fix=fix, hint=hint, target=target)
 
 
 def certain_target(scope: Scope, target: str) -> str | None:

@@ -2,11 +2,13 @@
 
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.lint.memo import remembering
 from vaultkit.text import inline
 from vaultkit.text.assertions import Assertion, assertion
 from vaultkit.text.claims import identity
@@ -28,7 +30,9 @@ class _Said(NamedTuple):
 
 
 def check(scope: Scope) -> Iterator[Finding]:
-    schema = [scope.snapshot.page(SCHEMA)] if SCHEMA in scope.snapshot.paths else []
+    # The cache holds no parsed schema page, and loading the parser for it is seldom worth while.
+    marked = SCHEMA in scope.snapshot.paths and re.search(r"(?i)⚠|\[!conflict", scope.snapshot.text(SCHEMA))
+    schema = [scope.snapshot.page(SCHEMA)] if marked else []
     for page in (*scope.pages, *schema):
         for line, words, against in page.disputes:
             if against:
@@ -61,16 +65,30 @@ def _stands_alone(scope: Scope, item: Item, said: Assertion) -> bool:
     return length > 2 or bool(scope.snapshot.named(inline.plain(item.words).removeprefix("The ").partition(" ")[0]))
 
 
+def _frames(claims: Sequence[str]) -> list[int]:
+    return [zlib.crc32(assertion(words).frame.encode()) for words in claims]
+
+
+def _sharing_a_frame(scope: Scope) -> list[tuple[Page, Item]]:
+    """The claims that may have a near miss. Most have none, and a remembered checksum shows it."""
+    framed = []
+    with remembering(scope.tree, "frames", _frames) as frames:
+        for page in scope.pages:
+            if items := scope.snapshot.schema.claims(page):
+                framed.append((page, items, frames([item.words for item in items])))
+    uses = Counter(frame for _, _, its in framed for frame in its)
+    return [
+        (page, item) for page, items, its in framed for item, frame in zip(items, its, strict=True) if uses[frame] > 1
+    ]
+
+
 def _near_misses(scope: Scope) -> Iterator[Finding]:
     """Claims fall into buckets by their words without figures and negation, so no two buckets are compared."""
     buckets: dict[tuple[str, str], dict[object, _Said]] = defaultdict(dict)
-    settled = set()
-    for page in scope.pages:
-        settled |= {frozenset((identity(d.words), identity(d.against))) for d in page.disputes}
-        for item in scope.snapshot.schema.claims(page):
-            said = assertion(item.words)
-            if item.superseded or not said.frame:
-                continue
+    settled = {frozenset((identity(d.words), identity(d.against))) for page in scope.pages for d in page.disputes}
+    for page, item in _sharing_a_frame(scope):
+        said = assertion(item.words)
+        if said.frame and not item.superseded:
             bucket = buckets["" if _stands_alone(scope, item, said) else page.path, said.frame]
             bucket.setdefault((said.figures, said.negated), _Said(page, item, said))
     for bucket in buckets.values():

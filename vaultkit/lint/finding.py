@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from vaultkit.text.names import page_name, short_hash
+from vaultkit.text.records import Link
 from vaultkit.wiki.page import Page
 from vaultkit.wiki.snapshot import Snapshot
 from vaultkit.wiki.worktree import WorkTree
@@ -68,6 +69,12 @@ class Scope:
     pages: list[Page]
     before: Snapshot | None = None
     tree: WorkTree | None = None
+
+    @functools.cached_property
+    def links(self) -> list[tuple[Page, Link, list[str]]]:
+        """Every link on the pages, with the files that it fits."""
+        matches = self.snapshot.resolver.matches
+        return [(page, link, matches(link.target, page.path)) for page in self.pages for link in page.links]
 
     @functools.cached_property
     def repository(self) -> "Repository | None":

@@ -32,11 +32,9 @@ def check(scope: Scope) -> Iterator[Finding]:
 def _dead_links(scope: Scope) -> dict[str, dict[str, str]]:
     """For each name that leads nowhere, the pages that link to it and how they write it."""
     linked: dict[str, dict[str, str]] = defaultdict(dict)
-    for page in scope.pages:
-        for link in page.links:
-            names_a_page = link.style in ("wiki", "field") and not _ATTACHMENT.search(link.target)
-            if names_a_page and not scope.snapshot.target(link, page.path):
-                linked[loose(last_name(link.target))][page.path] = link.target
+    for page, link, matches in scope.links:
+        if not matches and link.style in ("wiki", "field") and not _ATTACHMENT.search(link.target):
+            linked[loose(last_name(link.target))][page.path] = link.target
     return linked
 
 
@@ -48,6 +46,8 @@ def _guesses(scope: Scope, known: set[str]) -> Iterator[tuple[str, list[str]]]:
             mentioned[name].append(page.path)
     common = [name for name, paths in mentioned.items() if len(paths) >= _PAGES]
     common.sort(key=lambda name: (-len(mentioned[name]) * (2 if " " in name else 1), name))
+    if not common:
+        return
     titles = "\n".join(_words(name) for page in scope.pages for name in (page.title, *page.aliases))
     rivals = set(map(_words, common))
     for name in common:

@@ -11,13 +11,10 @@ _EXEMPT = ("synthesis", "belief", "memory", "loop")
 def check(scope: Scope) -> Iterator[Finding]:
     snapshot = scope.snapshot
     others = [snapshot.page(path) for path in snapshot.paths if snapshot.layout.role(path) in ("canvas", "note")]
-    linked = {
-        target
-        for page in (*scope.pages, *others)
-        for link in page.links
-        if (target := snapshot.target(link, page.path)) != page.path
-    }
+    links = (*scope.links, *Scope(snapshot, others).links)
+    linked = {matches[0] for page, _, matches in links if matches and matches[0] != page.path}
     for page in scope.pages:
-        exempt = snapshot.layout.kind(page) in _EXEMPT or page.status == "retired" or page.is_folder_index
-        if page.path not in linked and not exempt:
+        if page.path in linked:
+            continue
+        if not (snapshot.layout.kind(page) in _EXEMPT or page.status == "retired" or page.is_folder_index):
             yield found("ORPHAN", "info", page.path, None, "", "no page links here")

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from vaultkit.lint.finding import Finding, Scope, found
 from vaultkit.lint.uncited_claim import is_cited
-from vaultkit.text import frontmatter, inline
+from vaultkit.text import inline
 from vaultkit.text.names import counted, fold, page_name, shorten
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Page
-from vaultkit.wiki.parse_schema import parse_schema
 from vaultkit.wiki.schema import SCHEMA
 from vaultkit.wiki.snapshot import Snapshot
 
@@ -55,8 +54,11 @@ def _breaches(snapshot: Snapshot, page: Page) -> Iterator[tuple[int | None, str,
                 f"forbid {phrase}",
                 f"a hard rule forbids `{phrase}`",
             )
-    if rules.max_words and (words := len(text[frontmatter.bounds(text)[2] :].split())) > rules.max_words:
-        yield None, "max_words", f"the page has {words} words, and a hard rule allows {rules.max_words}"
+    if rules.max_words:
+        from vaultkit.text.frontmatter import bounds
+
+        if (words := len(text[bounds(text)[2] :].split())) > rules.max_words:
+            yield None, "max_words", f"the page has {words} words, and a hard rule allows {rules.max_words}"
 
 
 def _later_rules(scope: Scope) -> Iterator[Finding]:
@@ -83,6 +85,8 @@ def _arrivals(scope: Scope) -> dict[str, str]:
     if not kept or not repository.is_ancestor(kept["head"], head):
         kept = {"head": None, "rules": None}
     if kept["head"] != head:
+        from vaultkit.wiki.parse_schema import parse_schema
+
         span = f"{kept['head']}..{head}" if kept["head"] else head
         commits = repository.text("log", "--format=%H", "--reverse", span, "--", SCHEMA).split()
         for commit, data in zip(commits, repository.blobs(f"{c}:./{SCHEMA}" for c in commits), strict=True):

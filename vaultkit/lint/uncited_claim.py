@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vaultkit.lint.finding import Finding, Scope, found
+from vaultkit.lint.memo import remembering
 from vaultkit.text import inline
 from vaultkit.text.names import shorten
-from vaultkit.text.quotes import quote_of
+from vaultkit.text.quotes import Quotable, quote_of
 from vaultkit.text.records import Anchor
 from vaultkit.wiki.evidence import NO_TEXT, Evidence, sources_of
 from vaultkit.wiki.page import Item, Page
@@ -36,13 +37,14 @@ def check(scope: Scope) -> Iterator[Finding]:
                 message = f"the anchor {shorten(anchor.text, 80)} has no source to point into"
                 hint = "Link a source page before it; in a changeset, give the claim's `source`."
                 yield found(NAME, "error", page.path, anchor.line, anchor.text, message, hint=hint)
-    yield from _unborne(scope, by_source)
+    yield from _unborne(scope, _doubtful(scope, by_source) if scope.tree else by_source)
 
 
 def is_cited(snapshot: Snapshot, page: Page, item: Item) -> bool:
-    if any(item.start <= anchor.start < item.end for anchor in page.anchors) or re.search(
-        r"https?://|\[\^", item.words
-    ):
+    for anchor in page.anchors:
+        if item.start <= anchor.start < item.end:
+            return True
+    if re.search(r"https?://|\[\^", item.words):
         return True
     for link in page.links:
         if item.start <= link.start < item.end:
@@ -61,16 +63,32 @@ def _new_anchors(scope: Scope, page: Page) -> Iterator[tuple[Anchor, list[Page |
     def key(anchor: Anchor, sources: list[Page | None]) -> tuple[str, ...]:
         return (anchor.text, *(source.source_file for source in sources if source))
 
-    had: Counter[tuple[str, ...]] = Counter()
+    had = None
     if scope.before and page.anchors and scope.before.is_page(page.path):
         old = scope.before.page(page.path)
-        had.update(key(anchor, list(sources_of(scope.before, old, anchor))) for anchor in old.anchors)
+        had = Counter(key(anchor, list(sources_of(scope.before, old, anchor))) for anchor in old.anchors)
     for anchor in page.anchors:
         sources = list(sources_of(scope.snapshot, page, anchor))
         if had and had[key(anchor, sources)]:
             had[key(anchor, sources)] -= 1
         else:
             yield anchor, sources
+
+
+def _faulty(texts: Sequence[str]) -> list[int]:
+    """Given a source's text and then its anchors, the places among those of the ones at fault."""
+    source = Quotable(texts[0])
+    return [place for place, anchor in enumerate(texts[1:]) if source.fault(anchor) is not None]
+
+
+def _doubtful(scope: Scope, by_source: dict[str, list[Use]]) -> dict[str, list[Use]]:
+    """Without the anchors that their nearest source bears out. Only a source with a change is searched again."""
+    left = dict(by_source)
+    with remembering(scope.tree, "anchors", _faulty) as faulty:
+        for path, uses in by_source.items():
+            if (text := scope.snapshot.source_text(scope.snapshot.page(path))) is not None:
+                left[path] = [uses[place] for place in faulty([text, *(anchor.text for _, anchor, _ in uses)])]
+    return left
 
 
 def _unborne(scope: Scope, by_source: dict[str, list[Use]]) -> Iterator[Finding]:

@@ -23,8 +23,8 @@ def sources_of(snapshot: Snapshot, page: Page, anchor: Anchor) -> Iterator[Page 
             target = snapshot.target(link, page.path)
             if target is None:
                 yield None
-            elif snapshot.is_page(target) and snapshot.layout.is_source(snapshot.page(target)):
-                yield snapshot.page(target)
+            elif source := snapshot.source_page(target):
+                yield source
                 break
     if snapshot.layout.is_source(page):
         yield page

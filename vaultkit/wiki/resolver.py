@@ -37,8 +37,8 @@ class Resolver:
         """The file that a link in `origin` opens, followed by any that fit it equally well."""
         if not target:
             return [origin] if origin else []
-        if "/" in target and target + ".md" in self._paths and target not in self._paths:
-            return [target + ".md"]
+        if "/" in target and (path := target + ".md") in self._paths and target not in self._paths:
+            return [path]
         text = fold(target)
         name = text[text.rfind("/") + 1 :]
         if "." not in name or not self._by_name.get(name):

@@ -54,6 +54,10 @@ class Snapshot(ABC):
     def is_page(self, path: str | None) -> bool:
         return path is not None and path in self.paths and self.layout.role(path) == "page"
 
+    def source_page(self, path: str) -> Page | None:
+        """The page at a path, if it is a source page."""
+        return self.page(path) if self.is_page(path) and self.layout.is_source(self.page(path)) else None
+
     def text(self, path: str) -> str:
         return (self.read(path) or b"").decode(errors="replace")
 

@@ -34,6 +34,7 @@ class WorkTree(Snapshot):
         self.cache = cache
         self.paths = self.stamps = files.scan(root)
         self._pages: dict[str, Page] = {}
+        self._sources: dict[str, Page | None] = {}
         self._schema_bytes = (root / SCHEMA).read_bytes() if SCHEMA in self.stamps else b""
         remembered = cache.fact("schema") if cache.is_built() else None
         if remembered and remembered[0] == self._schema_bytes:
@@ -65,6 +66,11 @@ class WorkTree(Snapshot):
         if path not in self._pages:
             self._pages[path] = self.cache.page(path) or self._parse(path)
         return self._pages[path]
+
+    def source_page(self, path: str) -> Page | None:
+        if path not in self._sources:
+            self._sources[path] = super().source_page(path)
+        return self._sources[path]
 
     def pages(self) -> Iterator[Page]:
         if len(self._pages) < len(self.page_paths):
