@@ -26,6 +26,8 @@ def line_starts(text: str, start: int = 0) -> list[int]:
 
 def split_lines(text: str) -> list[str]:
     """Lines with their endings. Unlike `str.splitlines`, a form feed ends none."""
+    if not any(map(text.__contains__, "\v\f\x1c\x1d\x1e\x85\u2028\u2029")):
+        return text.splitlines(keepends=True)
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
 
 

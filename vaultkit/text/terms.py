@@ -99,11 +99,12 @@ class _Vocabulary(dict[str, str]):
         if len(run) > 40:
             return self._analyse(run)
         word = run.strip(".,:;!?()[]\"'*")
-        if word.isascii() and word.isalpha() and word[1:].islower():
-            word = word.lower()
-            found = "" if word in self.dropped else self.stem(word)
-        else:
+        if not (word.isascii() and word.isalpha() and word[1:].islower()):
             found = self._analyse(run)
+        elif word.lower() != run:
+            found = self[word.lower()]
+        else:
+            found = "" if word in self.dropped else self.stem(word)
         if len(self) > _REMEMBERED:
             self.clear()
         self[run] = found

@@ -14,7 +14,7 @@ from vaultkit.text.terms import language_of
 from vaultkit.wiki.digest import Digest, searchable
 from vaultkit.wiki.page import Page, unpack
 
-# Raise this whenever the tables, the parser's results or the terms change.
+# Raise this whenever the tables, the parser's results, the terms or what lint remembers change.
 VERSION = 3
 
 _TOKENS = "tokenize = \"ascii tokenchars '+#'\""
@@ -27,7 +27,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, file INTEGER, language TEXT, siz
 CREATE INDEX documents_by_file ON documents (file);
 CREATE TABLE passages (document INTEGER PRIMARY KEY, passages BLOB);
 CREATE VIRTUAL TABLE words USING fts5 (names, body, {_TOKENS});
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
 CREATE TABLE name_words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE lines (id INTEGER PRIMARY KEY, file INTEGER, text TEXT);
 CREATE VIRTUAL TABLE line_words USING fts5 (body, {_TOKENS})

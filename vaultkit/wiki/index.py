@@ -51,7 +51,7 @@ def lines(text: str, naming: Collection[str] | None = None) -> Iterator[Line]:
     wanted = re.compile("|".join(map(re.escape, naming))) if naming and len(naming) < 50 else None
     at = 0
     for number, line in enumerate(split_lines(text), 1):
-        if "[" in line and (not wanted or wanted.search(fold(unquote(line)))):
+        if "[" in line and (not wanted or wanted.search(fold(unquote(line) if "%" in line else line))):
             links = [found for found in inline.scan(text, at, at + len(line), number) if isinstance(found, Link)]
             if links:
                 yield Line(number, at, line, links)
