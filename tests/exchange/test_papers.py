@@ -67,7 +67,14 @@ def test_a_paper_and_each_author_get_a_page_in_one_commit(vault, bring):
     assert vault.lint() == [] and vault.git("status", "--porcelain") == ""
 
 
-@pytest.mark.parametrize("save", [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")])
+@pytest.mark.parametrize(
+    "save",
+    [
+        str.encode,
+        lambda text: text.replace("TI  - ", "TI\xa0 \u2013 "),
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    ],
+)
 def test_ris(vault, bring, save):
     assert bring(save(RIS), "ris").created == [
         "wiki/entities/cache-and-sons",
@@ -76,6 +83,11 @@ def test_ris(vault, bring, save):
     ]
     assert (fields(vault)["year"], fields(vault)["sourceUrl"]) == ("2023", "https://doi.org/10.1000/paging_1")
     assert "Waste falls to 4%." in vault.read(PAPER)
+
+
+def test_latex_becomes_plain_text(vault, bring):
+    [made] = bring(r"@misc{k, title={$\alpha$ in \LaTeX\ by {\v{S}}imon, \url{http://a.example/~c}}}").created
+    assert fields(vault, f"{made}.md")["title"] == "\u03b1 in LaTeX by Šimon, http://a.example/~c"
 
 
 def test_the_same_paper_in_the_other_format_makes_no_page(bring):

@@ -119,6 +119,9 @@ def _authors(written: str) -> Iterator[Author]:
 def _decoded(latex: str) -> str:
     # Exporters leave these bare, and LaTeX would drop them, or the rest of the line.
     text = re.sub(r"(?<!\\)[%&#]", r"\\\g<0>", one_line(latex))
+    # The decoder drops these logos, and takes the tilde in an address for a space.
+    text = re.sub(r"\\((?:La|Bib|Xe|Lua)?TeX)\b", r"{\1}", text)
+    text = re.sub(r"https?://[^\s{}]+", lambda url: url[0].replace("~", r"\textasciitilde{}"), text)
     if re.search(r"\\[^%&#_]|\$|``|''", text):
         text = _decoder().transform(Library([model.String("text", text)])).blocks[0].value
     else:  # The decoder is slow, and most values have nothing for it to do.

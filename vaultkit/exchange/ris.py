@@ -11,13 +11,14 @@ from vaultkit.exchange import papers, reading
 from vaultkit.exchange.papers import Author, Paper
 from vaultkit.text.names import one_line
 
-# A byte-order mark in mid-file is what joining two downloads leaves.
-_TAG = re.compile(r"^[\ufeff \t]*(TY|ER)[ \t]+-", re.MULTILINE)
+# Copying from a web page changes a tag's spaces and hyphen, and joining two files leaves a byte-order mark.
+_LOOSE_TAG = re.compile(r"^\ufeff?([A-Z][A-Z0-9])[ \xa0\t]{1,3}[-\u2010-\u2014](?:[ \xa0\t]|$)", re.MULTILINE)
+_TAG = re.compile(r"^(TY|ER)  -", re.MULTILINE)
 _VENUES = ("journal_name", "secondary_title", "alternate_title3", "alternate_title2", "alternate_title1", "publisher")
 
 
 def load(file: Path) -> Build:
-    text = reading.text_of(file)
+    text = _LOOSE_TAG.sub(r"\1  - ", reading.text_of(file))
     tags = list(_TAG.finditer(text))
     read, faults, line, at = [], [], 1, 0
     # The records are cut here, because the parser drops one that has no end without a word.
@@ -37,7 +38,7 @@ def load(file: Path) -> Build:
 
 
 def _paper(record: str) -> Paper:
-    fields: dict[str, Any] = rispy.loads(re.sub(r"(?m)^([A-Z][A-Z0-9]) {1,2}-(?: |$)", r"\1  - ", record))[0]
+    fields: dict[str, Any] = rispy.loads(record)[0]
 
     def items(*keys: str) -> list[str]:
         values = (fields.get(key, []) for key in keys)
@@ -54,7 +55,7 @@ def _paper(record: str) -> Paper:
     urls = items("urls")
     doi = papers.doi_in(text("doi"), *map(papers.doi_link, urls))
     return Paper(
-        title=text("title", "primary_title", "short_title", "id") or doi or text("urls"),
+        title=text("title", "primary_title", "short_title"),
         authors=[*map(_author, items("authors", "first_authors") or items("secondary_authors"))],
         year=papers.year_in(*items("year", "publication_year", "date")),
         venue=text(*_VENUES),
