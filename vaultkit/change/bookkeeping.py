@@ -14,7 +14,7 @@ _NAMES_IN_LOG = 25
 
 
 def update_index(plan: Plan) -> None:
-    created, updated, removed = plan.outcome()
+    created, updated, removed = map(set, plan.outcome())
     # A page whose links were only rewritten is none of the index's business.
     relinking = plan.action in ("mv", "merge", "rm", "undo", "sync")
     unlisted = {*created, *(() if relinking else updated), *filter(plan.is_page, plan.relisted)}

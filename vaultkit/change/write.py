@@ -6,6 +6,7 @@ import functools
 import getpass
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -70,7 +71,7 @@ def write(
             text = message(repository, _subject(plan), op, options, {**plan.trailers, "Moved": trail.spell(plan.moved)})
             try:
                 if not plan.other_parent:
-                    commit = _commit(repository, changes, op, text)
+                    commit = _commit(repository, changes, op, text, refresh=True)
                 elif by_hand:  # The merge was planned from the commit before these edits.
                     raise journal.EditedMeanwhile(by_hand[0])
                 else:
@@ -78,7 +79,6 @@ def write(
             except journal.EditedMeanwhile as edited:
                 busy = str(edited)
                 continue
-            refresh_cache(root)
             return replace(_result(plan, changes), op=None if plan.fast_forward else op, commit=commit)
     raise Refused(f"{busy} keeps changing while vaultkit tries to write it. Try again in a moment.")
 
@@ -146,8 +146,22 @@ def _by_hand(repository: Repository, plan: Plan, changes: Collection[str]) -> li
     return repository.dirty([path for path in changes if path not in plan.adopted])
 
 
-def _commit(repository: Repository, changes: Mapping[str, Change], op: str, text: str) -> str | None:
-    journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit(changes, text), text)
+def _commit(
+    repository: Repository, changes: Mapping[str, Change], op: str, text: str, refresh: bool = False
+) -> str | None:
+    # The files are in place by the time git starts, so the cache can take them in while git works.
+    refreshing = threading.Thread(target=refresh_cache, args=[repository.root])
+
+    def commit() -> None:
+        if refresh:
+            refreshing.start()
+        repository.commit(changes, text)
+
+    try:
+        journal.transact(repository, changes, f"Vault-Op: {op}", commit, text)
+    finally:
+        if refreshing.is_alive():
+            refreshing.join()
     return repository.revision()
 
 
@@ -157,6 +171,7 @@ def _merge(repository: Repository, plan: Plan, changes: Mapping[str, Change], op
         journal.transact(repository, changes, other, lambda: repository.advance(other, changes))
     else:
         journal.transact(repository, changes, f"Vault-Op: {op}", lambda: repository.commit_merge(changes, text, other))
+    refresh_cache(repository.root)
     return repository.revision()
 
 

@@ -129,14 +129,14 @@ class Cache:
 
     def drop(self, path: str) -> None:
         run = self.db.execute
-        file, hashed = run("SELECT id, hash FROM files WHERE path = ?", (path,)).fetchone()
+        file, role, hashed = run("SELECT id, role, hash FROM files WHERE path = ?", (path,)).fetchone()
         page = self.page(path)
         keys = [f"bytes:{hashed}", *(page.keys() if page else ())]
         self.db.executemany("DELETE FROM keys WHERE key = ? AND file = ?", [(_storable(key), file) for key in keys])
         for row in run("SELECT id FROM documents WHERE file = ?", (file,)).fetchall():
             run("DELETE FROM words WHERE rowid = ?", row)
             run("DELETE FROM passages WHERE document = ?", row)
-        if not page and path[-3:].lower() == ".md":
+        if role == "index":
             self._drop_lines([row for (row,) in run("SELECT id FROM lines WHERE file = ?", (file,))])
         for table, column in (("documents", "file"), ("pages", "file"), ("files", "id")):
             run(f"DELETE FROM {table} WHERE {column} = ?", (file,))
