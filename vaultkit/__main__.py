@@ -7,10 +7,10 @@ import sys
 
 def main() -> None:
     # A host runs the guard before every edit, and loading click alone would triple what that costs.
-    if sys.argv[1:] == ["hook", "guard"]:
+    if sys.argv[1:] in (["hook", "guard"], ["hook", "session-end"]):
         from vaultkit.hosts.hooks import run
 
-        sys.exit(run("guard"))
+        sys.exit(run(sys.argv[2]))
     if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
         # A vault's file names are UTF-8, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "vaultkit", *sys.argv[1:]])

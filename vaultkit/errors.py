@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-__all__ = ["GitError", "NoVault", "NotFound", "Problem", "Refused", "UsageError", "VaultkitError"]
+__all__ = ["GitError", "ModelError", "NoVault", "NotFound", "Problem", "Refused", "UsageError", "VaultkitError"]
 
 
 @dataclass(frozen=True)
@@ -64,3 +64,9 @@ class GitError(VaultkitError):
     """Git failed. The message carries what it said."""
 
     code = "git"
+
+
+class ModelError(VaultkitError):
+    """The model provider failed, or gave no usable answer. Nothing was written."""
+
+    code = "model"

@@ -43,6 +43,10 @@ export default function (pi) {
     if (additionalContext) return { message: { customType: "vaultkit", content: additionalContext, display: false } };
   });
 
+  pi.on("session_shutdown", async ({ reason }, { cwd, sessionManager }) => {
+    if (reason !== "reload") await hook("session-end", { cwd, transcript_path: sessionManager.getSessionFile() });
+  });
+
   pi.on("tool_call", async ({ toolName, input }, { cwd }) => {
     if (toolName !== "edit" && toolName !== "write") return;
     const tool_input = { path: String(input.path).replace(/^@/, "") };

@@ -71,6 +71,7 @@ def test_from_no_vault_through_every_tool(tmp_path):
         assert "Nothing was removed" in await tool("restructure", action="rm", page="alone")
         assert '"takes 12 ms"' in await tool("history", action="blame", page="cache")
         assert "git clone" in await tool("sync", action="archive", label="first")
+        assert "supported: Lookups" in await tool("verify", text="Lookups are quick.")
         assert "no remote yet" in await tool("sync", fails=True)
         return (await client.list_tools()).tools
 

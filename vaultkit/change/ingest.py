@@ -1,7 +1,9 @@
 """File a source: its raw file, its page, and the changeset that comes with it."""
 
 import datetime
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from vaultkit.change import apply, naming, relations, versions
 from vaultkit.change.changeset import Changeset, PageChange, Relation, SourceChange
@@ -17,7 +19,15 @@ from vaultkit.wiki.snapshot import Snapshot
 _TITLE_CHARS = 300
 
 
-def ingest(plan: Plan, source: Source, changeset: Changeset | None, title: str | None, file: Path | None) -> None:
+def ingest(
+    plan: Plan,
+    source: Source,
+    changeset: Changeset | None,
+    title: str | None,
+    file: Path | None,
+    extra: Mapping[str, Any] | None = None,
+) -> None:
+    """`extra` are further fields for the source's page, if that is new."""
     given = (changeset.source if changeset else None) or SourceChange()
     title = given.title or title
     url = urls.public_form(one_line(given.url or source.url))
@@ -42,6 +52,8 @@ def ingest(plan: Plan, source: Source, changeset: Changeset | None, title: str |
         title = title or (changeset.title if changeset and not source.title else None) or title_of(source)
         path = _file(plan, source, shorten(one_line(title), _TITLE_CHARS), given, file, draft=changeset is None)
         title = None
+        for key, value in (extra or {}).items():
+            plan.write(path, fields.set_field(plan.open(path), key, value))
         if older:
             versions.supersede(plan, path, older, source)
     plan.source = path

@@ -27,6 +27,7 @@ COMMANDS = {
     "Check": {"lint": "linting", "fix": "linting", "ignore": "linting", "reindex": "linting"},
     "History": dict.fromkeys(["log", "blame", "undo"], "history"),
     "Restructure": dict.fromkeys(["mv", "merge", "rm"], "history"),
+    "Upkeep": dict.fromkeys(["garden", "verify"], "garden"),
     "Copies": dict.fromkeys(["sync", "clone", "archive"], "machines"),
     "Other tools": dict.fromkeys(["import", "export"], "exchange"),
     "Agents and git": {"setup": "agents", "mcp": "agents", "hook": "agents", "merge-driver": "machines"},

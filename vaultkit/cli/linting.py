@@ -31,12 +31,13 @@ from vaultkit.text.names import counted
     help="How to print the findings.",
 )
 @click.option("--staged", is_flag=True, help="Report only what the files staged in git would add.")
+@click.option("--model", "use_model", is_flag=True, help="Have the configured model judge the candidates.")
 @reads
-def lint(checks: tuple[str, ...], fail_on: str, form: str, staged: bool, vault: Path | None) -> int:
+def lint(checks: tuple[str, ...], fail_on: str, form: str, staged: bool, use_model: bool, vault: Path | None) -> int:
     """Run the nine checks. Changes nothing."""
     click.get_current_context().meta["json"] |= form == "json"
     with progress("Indexing") as report:
-        result = ops.lint(checks=checks, staged=staged, vault=vault, progress=report)
+        result = ops.lint(checks=checks, staged=staged, use_model=use_model, vault=vault, progress=report)
     renderers = {"markdown": findings.markdown, "github": findings.github}
     emit(result, renderers.get(form) or (lambda result: findings.text(result, everything=bool(checks))))
     return int(fail_on != "never" and result.fails(fail_on))

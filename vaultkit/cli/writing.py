@@ -42,6 +42,7 @@ def read(source: str, part: int, allow_private: bool, vault: Path | None) -> Non
 @click.option("--title", help="The source's title.")
 @click.option("--redact", is_flag=True, help="Mask the secrets in a text source, instead of refusing it.")
 @click.option("--allow-private", is_flag=True, help="Fetch from addresses that are not public, too.")
+@click.option("--model", "use_model", is_flag=True, help="Have the configured model write the changeset.")
 @writes
 def ingest(
     sources: tuple[str, ...],
@@ -50,6 +51,7 @@ def ingest(
     title: str | None,
     redact: bool,
     allow_private: bool,
+    use_model: bool,
     vault: Path | None,
     options: "ops.WriteOptions",
 ) -> int:
@@ -58,7 +60,13 @@ def ingest(
     A SOURCE is a file, a folder, a URL, an arXiv ID, or - for standard input. With a changeset, every quote is checked
     against the source. Without one, the source gets a draft page.
     """
-    shared: dict[str, Any] = {"redact": redact, "allow_private": allow_private, "vault": vault, "options": options}
+    shared: dict[str, Any] = {
+        "redact": redact,
+        "use_model": use_model,
+        "allow_private": allow_private,
+        "vault": vault,
+        "options": options,
+    }
     count = len(sources) + (text is not None)
     many = count > 1 or any(source.rstrip("/") == "raw" or os.path.isdir(source) for source in sources)
     if not count or (many and (changes or title or text is not None or "-" in sources)):
@@ -74,7 +82,8 @@ def ingest(
         text.encode(errors="surrogatepass") if text is not None else input_bytes("-") if "-" in sources else sources[0]
     )
     done = ops.ingest(source, changes=input_bytes(changes) if changes else None, title=title, **shared)
-    emit({"operations": [done], "failures": []}, lambda _: results.write(done))
+    spent = results.spent(done.usage) if use_model and isinstance(done, ops.ModelIngest) else []
+    emit({"operations": [done], "failures": []}, lambda _: "\n".join([results.write(done), *spent]))
     return 0
 
 

@@ -28,6 +28,7 @@ def briefing(vaults: "list[ops.Glance]") -> str:
         + f" Scope: {_quoted(vault.scope)}" * bool(vault.scope)
         for vault in vaults
     ]
+    lines += [f"Remembered: {_quoted(memory)}" for vault in vaults for memory in vault.memories[:8]]
     lines += [f"Recently: {done.date[:10]} {_quoted(f'{done.action}: {done.title}')}" for done in vaults[0].operations]
     text = _OPENING
     for line in lines:

@@ -4,7 +4,11 @@ import json
 import sys
 
 # Each event, with the module that answers it and the host's name for it.
-EVENTS = {"session-start": ("briefing", "SessionStart"), "guard": ("guard", "PreToolUse")}
+EVENTS = {
+    "session-start": ("briefing", "SessionStart"),
+    "guard": ("guard", "PreToolUse"),
+    "session-end": ("farewell", "SessionEnd"),
+}
 
 
 def run(event: str) -> int:

@@ -25,6 +25,13 @@ def check(scope: Scope) -> Iterator[Finding]:
     for path, raw in changed + _changed_in_git(scope, unhashed):
         hint = "Restore it from git, and ingest the new text as a source of its own."
         yield found(NAME, "warn", path, None, raw, f"{raw} has changed since this page was written", hint=hint)
+    if scope.tree and any("relatedPaths" in page.fields for page in scope.pages):
+        from vaultkit.lint.related_paths import outpaced
+
+        for each in outpaced(snapshot.root, scope.pages):
+            message = f"{', '.join(each.files[:3])} changed in the project on {each.date}, after this page was written"
+            hint = "Check the page against the code, and bring its `updatedAt` up to date."
+            yield found(NAME, "warn", f"{each.page}.md", None, f"relatedPaths {each.commit}", message, hint=hint)
     for raw in unfiled(snapshot, scope.pages):
         yield found(NAME, "info", raw, None, "", "the raw file has no source page", hint="Ingest it.")
 

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from vaultkit import ops
 from vaultkit.mcp.tool import REPLY_BYTES, PagedTool, Session, Tool
-from vaultkit.report import findings, results
+from vaultkit.report import findings, garden, results
 from vaultkit.search.reply import as_markdown
 
 
@@ -71,3 +71,13 @@ class Lint(PagedTool):
     def call(self, session: Session) -> str:
         result = ops.lint(checks=[self.check] if self.check else [], vault=self.vault(session))
         return findings.text(result, everything=bool(self.check))
+
+
+class Verify(PagedTool):
+    """Check a draft answer against the vault. Each sentence is supported (word for word), differs, related or unknown,
+    with the evidence; judge the related ones yourself."""
+
+    text: str
+
+    def call(self, session: Session) -> str:
+        return garden.verification(ops.verify(self.text, vault=self.vault(session)))

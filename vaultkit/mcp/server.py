@@ -33,6 +33,7 @@ TOOLS: dict[str, type[Tool]] = {
     "history": history.History,
     "restructure": history.Restructure,
     "sync": history.Sync,
+    "verify": reading.Verify,
 }
 _RESOURCES = {"vault://schema": "SCHEMA", "vault://index": "index"}
 _PAGE = "vault://page/"

@@ -21,6 +21,27 @@ _HOMES = {
     "vaultkit.ops._machines": ["Archives", "archive", "clone", "list_archives", "sync"],
     "vaultkit.ops._restructuring": ["merge", "mv", "rm"],
     "vaultkit.ops._exchange": ["Export", "export_vault", "import_vault"],
+    "vaultkit.garden.beliefs": ["Belief", "Drift"],
+    "vaultkit.garden.consolidate": ["Promotion"],
+    "vaultkit.garden.judging": ["Judgement"],
+    "vaultkit.garden.model": ["Usage"],
+    "vaultkit.garden.prune": ["Fading"],
+    "vaultkit.garden.reading": ["ModelIngest"],
+    "vaultkit.garden.surprise": ["Event"],
+    "vaultkit.garden.verify": ["Evidence", "Sentence"],
+    "vaultkit.lint.related_paths": ["Outpaced"],
+    "vaultkit.ops._garden": [
+        "Beliefs",
+        "Consolidation",
+        "Pruning",
+        "Surprise",
+        "beliefs",
+        "consolidate",
+        "prune",
+        "surprise",
+    ],
+    "vaultkit.ops._sleep": ["Sleep", "sleep"],
+    "vaultkit.ops._verify": ["Verification", "verify"],
     "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
@@ -36,8 +57,18 @@ if TYPE_CHECKING:
     from vaultkit.change.archive import Archive
     from vaultkit.change.options import WriteOptions, WriteResult
     from vaultkit.change.sync import SyncResult
+    from vaultkit.garden.beliefs import Belief, Drift
+    from vaultkit.garden.consolidate import Promotion
+    from vaultkit.garden.judging import Judgement
+    from vaultkit.garden.model import Usage
+    from vaultkit.garden.prune import Fading
+    from vaultkit.garden.reading import ModelIngest
+    from vaultkit.garden.surprise import Event
+    from vaultkit.garden.verify import Evidence, Sentence
     from vaultkit.lint.finding import Finding
+    from vaultkit.lint.related_paths import Outpaced
     from vaultkit.ops._exchange import Export, export_vault, import_vault
+    from vaultkit.ops._garden import Beliefs, Consolidation, Pruning, Surprise, beliefs, consolidate, prune, surprise
     from vaultkit.ops._glance import Glance, glance
     from vaultkit.ops._history import Blame, Log, blame, log, undo
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
@@ -45,15 +76,102 @@ if TYPE_CHECKING:
     from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
     from vaultkit.ops._query import query
     from vaultkit.ops._restructuring import merge, mv, rm
+    from vaultkit.ops._sleep import Sleep, sleep
     from vaultkit.ops._sources import Batch, Failure, SourcePart, ingest, ingest_all, read
     from vaultkit.ops._status import Status, VaultStatus, status
     from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
+    from vaultkit.ops._verify import Verification, verify
     from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
     from vaultkit.search.reply import Hit, Passage, QueryResult, Why
     from vaultkit.wiki.blame import BlamedClaim
     from vaultkit.wiki.history import Operation
 
-__all__ = ['Answers', 'Archive', 'Archives', 'Batch', 'Blame', 'BlamedClaim', 'Export', 'Failure', 'Finding', 'Glance', 'Hit', 'InitResult', 'LintResult', 'Log', 'Operation', 'PageEntry', 'PageList', 'PageView', 'Passage', 'QueryResult', 'SourcePart', 'Status', 'SyncResult', 'Vault', 'VaultStatus', 'Why', 'WriteOptions', 'WriteResult', 'apply', 'archive', 'blame', 'clone', 'commit', 'export_vault', 'fix', 'glance', 'global_vault', 'ignore', 'import_vault', 'ingest', 'ingest_all', 'init', 'lint', 'list_archives', 'list_pages', 'log', 'merge', 'mv', 'obsidian_url', 'path', 'query', 'read', 'reindex', 'rm', 'schema', 'set_schema', 'show', 'status', 'sync', 'undo', 'use']
+__all__ = [
+    "Answers",
+    "Archive",
+    "Archives",
+    "Batch",
+    "Belief",
+    "Beliefs",
+    "Blame",
+    "BlamedClaim",
+    "Consolidation",
+    "Drift",
+    "Event",
+    "Evidence",
+    "Export",
+    "Fading",
+    "Failure",
+    "Finding",
+    "Glance",
+    "Hit",
+    "InitResult",
+    "Judgement",
+    "LintResult",
+    "Log",
+    "ModelIngest",
+    "Operation",
+    "Outpaced",
+    "PageEntry",
+    "PageList",
+    "PageView",
+    "Passage",
+    "Promotion",
+    "Pruning",
+    "QueryResult",
+    "Sentence",
+    "Sleep",
+    "SourcePart",
+    "Status",
+    "Surprise",
+    "SyncResult",
+    "Usage",
+    "Vault",
+    "VaultStatus",
+    "Verification",
+    "Why",
+    "WriteOptions",
+    "WriteResult",
+    "apply",
+    "archive",
+    "beliefs",
+    "blame",
+    "clone",
+    "commit",
+    "consolidate",
+    "export_vault",
+    "fix",
+    "glance",
+    "global_vault",
+    "ignore",
+    "import_vault",
+    "ingest",
+    "ingest_all",
+    "init",
+    "lint",
+    "list_archives",
+    "list_pages",
+    "log",
+    "merge",
+    "mv",
+    "obsidian_url",
+    "path",
+    "prune",
+    "query",
+    "read",
+    "reindex",
+    "rm",
+    "schema",
+    "set_schema",
+    "show",
+    "sleep",
+    "status",
+    "surprise",
+    "sync",
+    "undo",
+    "use",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> Any:

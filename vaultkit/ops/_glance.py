@@ -6,19 +6,24 @@ from pathlib import Path
 
 from vaultkit.store import locate
 from vaultkit.store.git import Repository
+from vaultkit.text import inline
 from vaultkit.wiki import history
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.history import Operation
+from vaultkit.wiki.parse import parse
 from vaultkit.wiki.worktree import WorkTree
 
 
 @dataclass(frozen=True)
 class Glance:
+    """`memories` are the claims of the long-term memory page, newest first."""
+
     label: str
     vault: Path
     pages: int
     scope: str
     operations: list[Operation]
+    memories: list[str]
 
 
 def glance(folder: str | Path | None = None) -> list[Glance]:
@@ -32,4 +37,10 @@ def _of(label: str, root: Path) -> Glance:
     with contextlib.closing(cache.db):
         tree = WorkTree(root, cache)
     operations = history.operations(repository, "-3") if repository else []
-    return Glance(label, root, len(tree.page_paths), tree.schema.scope, operations)
+    memory = parse(tree.layout.long_term, tree.read(tree.layout.long_term) or b"")[0]
+    memories = [
+        inline.plain(item.words)
+        for item in reversed(memory.items)
+        if not item.superseded and "related" not in item.headings
+    ]
+    return Glance(label, root, len(tree.page_paths), tree.schema.scope, operations, memories)

@@ -1,15 +1,21 @@
 """Lint, and what can be done about its findings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vaultkit import lint as checking
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.errors import UsageError
+from vaultkit.garden import model
+from vaultkit.garden.model import Usage
 from vaultkit.lint.finding import SEVERITIES, Finding
 from vaultkit.store import locate
 from vaultkit.wiki.worktree import Progress, WorkTree, with_work_tree
+
+if TYPE_CHECKING:
+    from vaultkit.garden.judging import Judgement
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,8 @@ class LintResult:
     health: int
     ignored: int
     vault: Path
+    judgements: "list[Judgement]" = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
 
     def fails(self, level: str = "error") -> bool:
         """Whether any finding is at least this severe."""
@@ -32,10 +40,15 @@ def lint(
     *,
     checks: Sequence[str] = (),
     staged: bool = False,
+    use_model: bool = False,
     vault: str | Path | None = None,
     progress: Progress | None = None,
 ) -> LintResult:
-    """Run all nine checks, or those named. With `staged`, only what git's staged files add is reported."""
+    """Run all nine checks, or those named. With `staged`, only what git's staged files add is reported.
+
+    With `use_model`, the configured model judges the candidates. Nothing is applied.
+    """
+    judge = model.required() if use_model else None
     names = checking.check_names(checks)
 
     def run(tree: WorkTree) -> LintResult:
@@ -50,7 +63,12 @@ def lint(
         sound = pages - {issue.file for issue in issues if issue.severity != "info"}
         counts = {level: sum(issue.severity == level for issue in issues) for level in SEVERITIES}
         health = 100 * len(sound) // len(pages) if pages else 100
-        return LintResult(issues, counts, len(pages), health, len(dismissed), tree.root)
+        result = LintResult(issues, counts, len(pages), health, len(dismissed), tree.root)
+        if judge:
+            from vaultkit.garden import judging
+
+            return replace(result, judgements=judging.judge(snapshot, issues, judge), usage=judge.usage)
+        return result
 
     return with_work_tree(locate.existing(vault), run, progress)
 

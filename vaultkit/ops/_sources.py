@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vaultkit import config
 from vaultkit.change import changeset
@@ -12,6 +12,8 @@ from vaultkit.change import ingest as filing
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.write import new_id, repository_of, write
 from vaultkit.errors import NotFound, UsageError, VaultkitError
+from vaultkit.garden import model
+from vaultkit.garden.model import Usage
 from vaultkit.ops._pages import PageEntry, entry
 from vaultkit.sources import intake, outline, secrets, urls
 from vaultkit.sources.source import Source
@@ -55,6 +57,16 @@ class Batch:
     operations: list[WriteResult]
     failures: list[Failure]
     run: str
+    usage: Usage
+
+
+class How(NamedTuple):
+    """How each source of a batch is filed. `extra` are further fields for its page."""
+
+    redact: bool
+    allow_private: bool
+    use_model: bool
+    extra: Mapping[str, Any]
 
 
 def read(
@@ -62,7 +74,7 @@ def read(
 ) -> SourcePart:
     """One part of a source's text, with the pages that it names. `source` may also be a source page."""
     root = locate.existing(vault)
-    loaded = _load(root, source, allow_private, again=part > 1)
+    loaded = load(root, source, allow_private, again=part > 1)
 
     def look(tree: WorkTree) -> SourcePart:
         filed = filing.filed_as(tree, loaded)
@@ -88,20 +100,40 @@ def ingest(
     title: str | None = None,
     redact: bool = False,
     allow_private: bool = False,
+    use_model: bool = False,
     vault: str | Path | None = None,
     options: WriteOptions = WriteOptions(),
 ) -> WriteResult:
     """File a source, given as a path, URL, arXiv ID or the bytes of a text, in one commit.
 
-    Without `changes`, as a draft."""
-    root = locate.existing(vault)
+    Without `changes`, it is a draft; or with `use_model`, the configured model writes them.
+    """
+    if use_model and changes is not None:
+        raise UsageError("Give a changeset, or let the model write one; not both.")
     parsed = None if changes is None else changeset.parse(changes)
-    loaded = _load(root, source, allow_private, again=parsed is not None)
-    if redact:
+    return _file_one(locate.existing(vault), source, parsed, title, How(redact, allow_private, use_model, {}), options)
+
+
+def _file_one(
+    root: Path,
+    source: str | Path | bytes,
+    changes: changeset.Changeset | None,
+    title: str | None,
+    how: How,
+    options: WriteOptions,
+) -> WriteResult:
+    reader = model.required() if how.use_model else None
+    loaded = load(root, source, how.allow_private, again=changes is not None)
+    if how.redact:
         allowed = state.load(state.ALLOWED_SECRETS, files.read(root, state.ALLOWED_SECRETS))
         loaded = intake.redacted(loaded, [*allowed, *options.allow_secrets])
     file = None if isinstance(source, bytes) or urls.is_url(str(source)) else _path(root, source)
-    result = write(root, options, "ingest", lambda plan: filing.ingest(plan, loaded, parsed, title, file))
+    if reader:
+        from vaultkit.garden.reading import Reader
+
+        repository_of(root).require_settled()
+        return Reader(root, loaded, reader, options, title, file, how.extra).ingest()
+    result = write(root, options, "ingest", lambda plan: filing.ingest(plan, loaded, changes, title, file, how.extra))
     if not options.dry_run:
         _just_read.clear()
     return result
@@ -112,6 +144,7 @@ def ingest_all(
     *,
     redact: bool = False,
     allow_private: bool = False,
+    use_model: bool = False,
     vault: str | Path | None = None,
     options: WriteOptions = WriteOptions(),
     progress: Progress | None = None,
@@ -120,31 +153,35 @@ def ingest_all(
 
     A failure does not stop the rest. What is filed already is skipped, so a second call resumes.
     """
-    repository = repository_of(locate.existing(vault))
-    repository.require_settled()
-    root, run = repository.root, options.run or f"batch-{new_id()}"
+    if use_model:
+        model.required()
+    return file_all(locate.existing(vault), sources, How(redact, allow_private, use_model, {}), options, progress)
+
+
+def file_all(
+    root: Path, sources: Iterable[str | Path], how: How, options: WriteOptions, progress: Progress | None
+) -> Batch:
+    repository_of(root).require_settled()
+    options = replace(options, run=options.run or f"batch-{new_id()}")
     every = [each for source in sources for each in _expanded(root, source)]
     filed = with_work_tree(
         root, lambda tree: {page.source_hash: page.name for page in tree.pages() if tree.raw_file(page)}
     )
-    batch = Batch([], [], run)
+    operations, failures = [], []
     for done, source in enumerate(every, 1):
         try:
-            page = filed.get(_hash_of(source))
-            batch.operations.append(
-                WriteResult(warnings=[f"This source is already filed as {page}."], source=page)
-                if page
-                else ingest(
-                    source, redact=redact, allow_private=allow_private, vault=root, options=replace(options, run=run)
-                )
-            )
+            if page := filed.get(_hash_of(source)):
+                operations.append(WriteResult(warnings=[f"This source is already filed as {page}."], source=page))
+            else:
+                operations.append(_file_one(root, source, None, None, how, options))
         except (VaultkitError, OSError) as error:
-            batch.failures.append(
+            failures.append(
                 Failure(urls.public_form(str(source)) if urls.is_url(str(source)) else str(source), str(error))
             )
         if progress:
             progress(done, len(every))
-    return batch
+    usage = sum((getattr(each, "usage", Usage()) for each in operations), Usage())
+    return Batch(operations, failures, str(options.run), usage)
 
 
 def _expanded(root: Path, source: str | Path) -> list[str | Path]:
@@ -168,7 +205,7 @@ def _path(root: Path, source: str | Path) -> Path:
     return files.place(root, path.as_posix()) if path.parts[:1] == ("raw",) and not path.exists() else path
 
 
-def _load(root: Path, source: str | Path | bytes, allow_private: bool, again: bool) -> Source:
+def load(root: Path, source: str | Path | bytes, allow_private: bool = False, again: bool = False) -> Source:
     """With `again`, a URL that was just read is not fetched anew: the quotes were taken from that copy."""
     if isinstance(source, bytes):
         return intake.from_bytes(source)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from vaultkit.garden import capture_queue
 from vaultkit.lint.stale_source import unfiled
 from vaultkit.store import locate
 from vaultkit.store.git import Repository
@@ -29,6 +30,7 @@ class VaultStatus:
     unfiled: list[str]
     hand_edits: list[str]
     operations: list[Operation]
+    capture_failures: list[str]
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ def _of(label: str, root: Path, progress: Progress | None) -> VaultStatus:
             unfiled=waiting,
             hand_edits=sorted(set(repository.dirty()) - set(waiting)) if repository else [],
             operations=history.operations(repository, "-5") if repository else [],
+            capture_failures=capture_queue.failures(root),
         )
 
     return with_work_tree(root, look, progress)

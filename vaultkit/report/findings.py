@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vaultkit.report.results import spent
 from vaultkit.text.names import counted, one_line
 
 if TYPE_CHECKING:
@@ -32,7 +33,9 @@ def text(result: "ops.LintResult", everything: bool = False) -> str:
                 f"  … and {len(findings) - len(shown):,} more; lint with the check {findings[0].check} alone lists all."
             )
         lines.append("")
-    return "\n".join([*lines, health(result)])
+    for each in result.judgements:
+        lines.append(f"The model finds {each.id} {'real' if each.real else 'a false alarm'}: {one_line(each.reason)}")
+    return "\n".join([*lines, *spent(result.usage), health(result)])
 
 
 def markdown(result: "ops.LintResult") -> str:

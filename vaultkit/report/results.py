@@ -22,9 +22,15 @@ def write(result: "ops.WriteResult") -> str:
         lines = ["Nothing changed."]
     groups = {"created": result.created, "updated": result.updated, "removed": result.removed}
     lines += [f"  {label}: {some(names)}" for label, names in groups.items() if names]
+    lines += [f"  dropped: {each}" for each in getattr(result, "dropped", ())]
     lines += [f"  contradiction: {each}" for each in result.contradictions[:30]]
     lines += [f"  warning: {warning}" for warning in result.warnings[:30]]
     return "\n".join(lines + [f"  and {len(result.warnings) - 30} more warnings"] * (len(result.warnings) > 30))
+
+
+def spent(usage: "ops.Usage") -> list[str]:
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    return [f"The model used {tokens}, in {counted(usage.requests, 'request')}."] * bool(usage.requests)
 
 
 def batch(result: "ops.Batch") -> str:
@@ -34,7 +40,9 @@ def batch(result: "ops.Batch") -> str:
         f"{len(filed):,} filed, {len(result.operations) - len(filed):,} already there, {len(result.failures):,} failed."
     )
     committed = any(each.commit for each in filed)
-    return "\n".join([*lines, tally + f" `vaultkit undo --run {result.run}` takes them back." * committed])
+    return "\n".join(
+        [*lines, tally + f" `vaultkit undo --run {result.run}` takes them back." * committed, *spent(result.usage)]
+    )
 
 
 def init(result: "ops.InitResult") -> str:
@@ -67,6 +75,7 @@ def _vault(vault: "ops.VaultStatus") -> str:
         "Hand edits, not committed": vault.hand_edits,
     }
     lines += [f"  {label}: {some(names, 5)}" for label, names in waiting.items() if names]
+    lines += [f"  Capture failed for {shorten(failure, 300)}" for failure in vault.capture_failures]
     if vault.operations:
         lines += ["  Last operations:", *(f"    {operation(done)}" for done in vault.operations)]
     return "\n".join(lines)

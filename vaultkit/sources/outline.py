@@ -7,6 +7,7 @@ from collections import Counter
 from vaultkit.text import frontmatter, inline
 from vaultkit.text.names import fold
 from vaultkit.text.quotes import Quotable, on_one_line
+from vaultkit.text.running_lines import blank_running_lines
 from vaultkit.text.sentences import UNSPACED, sentences
 from vaultkit.text.terms import is_stop_word, language_of, terms
 from vaultkit.wiki.snapshot import Snapshot
@@ -22,6 +23,9 @@ _MARKUP = re.compile(r"[#|<]|\[?!\[|\[[^\]]*\]:|\[[^\]]*\]\([^)]*\)$|\.\. |:[\w-
 def prose_sentences(text: str) -> list[str]:
     """Whole sentences of running text, from the start of the source."""
     body = _COLOUR_CODE.sub("", text[frontmatter.bounds(text)[2] : _SAMPLE])
+    if "\f" in body:
+        # In a typeset page, a hyphen at a line's end is nearly always the typesetter's.
+        body = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", blank_running_lines(body))
     body = re.sub(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|^[^\n]+\n[=-]{3,}$", "\n", body)
     found = [re.sub(r"^(?:[-*+>]|\d+[.)]) ", "", on_one_line(body[start:end])) for start, end in sentences(body)]
     prose = [each for each in found if 15 <= len(each) <= 400 and not _MARKUP.match(each)]

@@ -101,6 +101,11 @@ class Layout(NamedTuple):
         usual = f"{self.pages}{USUAL_FOLDERS.get(kind, kind)}/"
         return next((folder for folder, its in self.folders.items() if its == kind), usual)
 
+    @property
+    def long_term(self) -> str:
+        """The page that feeds an agent's briefing."""
+        return f"{self.folder_of('memory')}long-term.md"
+
     def index_for(self, path: str) -> str:
         """The index nearest above a page."""
         above = [index for index in self.indexes if path.startswith(index[: index.rfind("/") + 1])]

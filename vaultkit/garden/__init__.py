@@ -1,0 +1,1 @@
+"""Upkeep with no one watching: a model provider, surprise, beliefs, fact checks, pruning and capture."""

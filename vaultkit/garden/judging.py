@@ -1,0 +1,38 @@
+"""Have a model judge lint's candidates. Its verdicts are advice: nothing is applied."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from vaultkit.garden.model import Model, as_data
+from vaultkit.lint.finding import Finding
+from vaultkit.text.names import shorten
+from vaultkit.wiki.snapshot import Snapshot
+
+_MOST = 50
+_INSTRUCTIONS = """A checker has flagged a possible problem in a wiki. From the finding and the page, say whether the
+problem is real, and why, in one sentence."""
+
+
+class Verdict(BaseModel):
+    reason: str
+    real: bool
+
+
+@dataclass(frozen=True)
+class Judgement:
+    id: str
+    real: bool
+    reason: str
+
+
+def judge(snapshot: Snapshot, findings: Iterable[Finding], model: Model) -> list[Judgement]:
+    judged = []
+    for finding in [each for each in findings if each.candidate][:_MOST]:
+        lines = snapshot.text(finding.file).splitlines()
+        around = shorten("\n".join(lines[max(0, (finding.line or 0) - 30) :]), 5000)
+        prompt = f"{finding.check}:\n{as_data(finding.message)}\n\nThe page {finding.page}:\n{as_data(around)}"
+        verdict = model.ask(Verdict, _INSTRUCTIONS, prompt)
+        judged.append(Judgement(finding.id, verdict.real, verdict.reason))
+    return judged

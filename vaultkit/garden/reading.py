@@ -1,0 +1,161 @@
+"""Ingest with a model: it reads the source in parts, the gate answers, and what still fails is dropped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from vaultkit.change import changeset, ingest, write
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.change.plan import Plan
+from vaultkit.errors import Refused
+from vaultkit.garden.model import Model, Usage, as_data
+from vaultkit.sources import outline
+from vaultkit.sources.source import Source
+from vaultkit.text.names import page_name, shorten
+from vaultkit.text.sentences import pieces
+from vaultkit.wiki.schema import SCHEMA
+from vaultkit.wiki.worktree import WorkTree, with_work_tree
+
+PART_CHARS = 12_000
+_REPAIRS = 2
+_PAGES_SHOWN = 6
+_INSTRUCTIONS = """You keep a wiki that is long-term memory. From one part of a source, pick the facts that will matter
+later, and put each on the page of the thing or idea that it is about. Use the existing pages where they fit. A new page
+is named like `concepts/short-name` or `entities/short-name`. Each claim is one fact, and its `quote` is one unbroken
+run of the source's exact words that bears it out. If a claim disagrees with one on the page, put part of that claim's
+text in `contradicts`. If nothing here will matter later, return no pages."""
+
+
+class Claim(BaseModel):
+    text: str
+    quote: str = Field(description="Copied exactly from the source")
+    contradicts: str = ""
+
+
+class Page(BaseModel):
+    page: str = Field(description="Such as concepts/short-name")
+    title: str
+    summary: str = Field(description="One line")
+    entity_type: str = Field("", description="For a page under entities/")
+    claims: list[Claim]
+    related: list[str] = Field([], description="Other pages that exist, or that this answer makes")
+
+
+class Reading(BaseModel):
+    summary: str = Field(description="The source in one line")
+    pages: list[Page]
+
+
+@dataclass(frozen=True)
+class ModelIngest(WriteResult):
+    """`dropped` lists what the model proposed and the gate would not take."""
+
+    dropped: list[str] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+
+@dataclass
+class Reader:
+    """`fields` go on the source's page and, but for tags, on each new one.
+
+    With `only_if_useful`, a source with no claim is not filed.
+    """
+
+    root: Path
+    source: Source
+    model: Model
+    options: WriteOptions
+    title: str | None = None
+    file: Path | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    only_if_useful: bool = False
+    summary: str = ""
+    pages: list[Page] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+
+    def ingest(self) -> ModelIngest:
+        # A source that could not be filed, for a secret say, is not sent anywhere.
+        draft = write.preview(self.root, self.options, "ingest", lambda plan: self._plan(plan, []))
+        if not draft.files and not with_work_tree(
+            self.root, lambda tree: tree.page(f"{draft.source}.md").status == "draft"
+        ):
+            return ModelIngest(**vars(replace(draft, diff=None)))
+        parts = [part for part in pieces(self.source.text, PART_CHARS) if part.strip()]
+        for number, part in enumerate(parts, 1):
+            self.pages += self._read(f"Part {number} of {len(parts)} of the source:\n{as_data(part)}", part)
+        result = WriteResult()
+        if self.pages or not self.only_if_useful:
+            result = write.write(
+                self.root, replace(self.options, auto=True), "ingest", lambda plan: self._plan(plan, self.pages)
+            )
+        notes = ["The model gave no claim that holds."] * (not self.pages)
+        result = replace(result, warnings=result.warnings + notes)
+        return ModelIngest(**vars(result), dropped=self.dropped, usage=self.model.usage)
+
+    def _read(self, shown: str, part: str) -> list[Page]:
+        prompt = f"{with_work_tree(self.root, lambda tree: self._context(tree, part))}\n\n{shown}"
+        reading = self.model.ask(Reading, _INSTRUCTIONS, prompt)
+        for _ in range(_REPAIRS):
+            if not (refusal := self._refusal(self.pages + reading.pages)):
+                break
+            again = f"Your answer was:\n{reading.model_dump_json()}\n\nIt was refused:\n{as_data(refusal)}"
+            reading = self.model.ask(
+                Reading, _INSTRUCTIONS, f"{prompt}\n\n{again}\nGive the whole answer again, repaired."
+            )
+        self.summary = self.summary or reading.summary.strip()
+        pages = [page for page in reading.pages if page.claims]
+        return self._what_passes(pages) if self._refusal(self.pages + pages) else pages
+
+    def _context(self, tree: WorkTree, part: str) -> str:
+        related = [path for path in outline.pages_named(tree, part) if not tree.layout.is_source(tree.page(path))]
+        shown = [f"Page {page_name(path)}:\n{shorten(tree.text(path), 2500)}" for path in related[:_PAGES_SHOWN]]
+        made = "\n".join(dict.fromkeys(f"- {page.page}: {page.summary}" for page in self.pages))
+        return (
+            f"The wiki's rules:\n{as_data(shorten(tree.text(SCHEMA), 4000))}\n\n"
+            f"Existing pages:\n{as_data(chr(10).join([*shown, made]).strip() or 'none')}"
+        )
+
+    def _what_passes(self, pages: list[Page]) -> list[Page]:
+        """Claim by claim, then the relations, for as long as the gate agrees."""
+        kept: list[Page] = []
+        for page in pages:
+            passing = page.model_copy(update={"claims": [], "related": []})
+            for claim in page.claims:
+                tried = passing.model_copy(update={"claims": [*passing.claims, claim]})
+                if refusal := self._refusal([*self.pages, *kept, tried]):
+                    self.dropped.append(f'"{shorten(claim.text, 100)}": {shorten(refusal, 300)}')
+                else:
+                    passing = tried
+            kept += [passing] * bool(passing.claims)
+        related = {page.page: page.related for page in pages}
+        for page in kept:
+            page.related = related[page.page]
+            if page.related and (refusal := self._refusal(self.pages + kept)):
+                page.related = []
+                self.dropped.append(f"the relations of {page.page}: {shorten(refusal, 300)}")
+        return kept
+
+    def _refusal(self, pages: list[Page]) -> str:
+        try:
+            write.preview(self.root, self.options, "ingest", lambda plan: self._plan(plan, pages))
+        except Refused as refusal:
+            return "\n".join(map(str, refusal.problems)) or refusal.message
+        return ""
+
+    def _plan(self, plan: Plan, pages: list[Page]) -> None:
+        changes = {"source": {"summary": self.summary or None}, "pages": [self._change(plan, page) for page in pages]}
+        ingest.ingest(
+            plan, self.source, changeset.parse(changes) if pages else None, self.title, self.file, self.fields
+        )
+
+    def _change(self, plan: Plan, page: Page) -> dict[str, Any]:
+        claims = [{"text": c.text, "quote": c.quote, "contradicts": c.contradicts.strip() or None} for c in page.claims]
+        change = {"page": page.page, "claims": claims, "related": [{"page": name} for name in page.related]}
+        if plan.find(page.page):
+            return change
+        provenance = {key: value for key, value in self.fields.items() if key != "tags"}
+        typed = {"entityType": page.entity_type} if page.entity_type and "entities/" in page.page else {}
+        return {**change, "title": page.title, "summary": page.summary, "fields": {**typed, **provenance}}

@@ -1,0 +1,80 @@
+"""The nightly cycle."""
+
+import contextlib
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from vaultkit.change.options import WriteOptions
+from vaultkit.change.write import new_id, repository_of
+from vaultkit.errors import NotFound, VaultkitError
+from vaultkit.garden import model
+from vaultkit.garden.logs import TAG
+from vaultkit.garden.model import Usage
+from vaultkit.ops import _garden, _linting, _sources
+from vaultkit.ops._garden import Beliefs, Consolidation, Pruning
+from vaultkit.ops._linting import LintResult
+from vaultkit.ops._sources import Batch, Failure
+from vaultkit.store import locate, settings
+
+
+@dataclass
+class Sleep:
+    """What each step did; None for one that failed, or that needs a model when there is none."""
+
+    run: str
+    ingested: Batch | None = None
+    consolidated: Consolidation | None = None
+    beliefs: Beliefs | None = None
+    pruning: Pruning | None = None
+    lint: LintResult | None = None
+    failures: list[Failure] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+
+def sleep(
+    *,
+    logs: str | Path | None = None,
+    use_model: bool = True,
+    vault: str | Path | None = None,
+    options: WriteOptions = WriteOptions(),
+) -> Sleep:
+    """Ingest new logs, score and consolidate them, weigh beliefs, propose prunings and lint.
+
+    Each step is an operation of its own, so the cycle can be stopped and repeated. A failure stops only its step.
+    """
+    root = repository_of(locate.existing(vault)).root
+    folder = logs or settings.section("garden", _garden.SETTINGS)["logs"]
+    if folder and not Path(folder).expanduser().exists():
+        raise NotFound(f"There is no folder of logs at {folder}.")
+    use_model = use_model and model.configured() is not None
+    night = Sleep(options.run or f"sleep-{datetime.date.today()}-{new_id()[:4]}")
+    options = replace(options, auto=True, run=night.run, by=options.by or "sleep")
+
+    @contextlib.contextmanager
+    def step(name: str) -> Iterator[None]:
+        try:
+            yield
+        except VaultkitError as error:
+            night.failures.append(Failure(name, str(error)))
+
+    with step("ingest"):
+        marked = {"tags": [TAG]} if folder else {}
+        night.ingested = _sources.file_all(
+            root, [folder or root / "raw"], _sources.How(True, False, use_model, marked), options, None
+        )
+        night.failures += night.ingested.failures
+    with step("consolidate"):
+        night.consolidated = _garden.consolidate(use_model=use_model, vault=root, options=options)
+    with step("beliefs"):
+        if use_model:
+            # Beliefs that exist change only when a person has seen the drift.
+            first = not _garden.beliefs(vault=root).beliefs
+            night.beliefs = _garden.beliefs(bootstrap=first, drift=not first, vault=root, options=options)
+    with step("prune"):
+        night.pruning = _garden.prune(vault=root)
+    with step("lint"):
+        night.lint = _linting.lint(vault=root)
+    night.usage = sum((each.usage for each in (night.ingested, night.consolidated, night.beliefs) if each), Usage())
+    return night
