@@ -87,7 +87,8 @@ class Bench:
                     start = time.perf_counter()
                     result = await client.call_tool("query", {"text": question})
                     asked.append(time.perf_counter() - start)
-                    assert "[[wiki/" in result.content[0].text and "index alone" not in result.content[0].text
+                    text = result.content[0].text
+                    assert "[[wiki/" in text and "index alone" not in text, text
                     start = time.perf_counter()
                     stat_pass(str(self.root))
                     passes.append(time.perf_counter() - start)

@@ -22,6 +22,7 @@ class Wiki:
         self.by_rank = list(itertools.accumulate(1 / rank for rank in range(1, len(self.vocabulary) + 1)))
         self.by_fame = list(itertools.accumulate(1 / (rank + 20) for rank in range(pages)))
         self.titles = [" ".join(self.random.sample(self.vocabulary[300:], 2)).capitalize() for _ in range(pages)]
+        self.written: list[tuple[str, str]] = []
         self.kinds = ["source" if n % 20 == 19 else ("concept", "entity")[n % 2] for n in range(pages)]
         folders = {"source": "sources", "concept": "concepts", "entity": "entities"}
         self.names = [
@@ -36,7 +37,9 @@ class Wiki:
         return [self.words(self.random.randint(9, 15)).capitalize() + "." for _ in range(count)]
 
     def question(self) -> str:
-        return f"what is the {self.random.choice(self.titles).lower()} of {self.words(3)}"
+        """One that a written page answers, since finding nothing is quicker: its title and three of its words."""
+        title, summary = self.random.choice(self.written)
+        return f"what is the {title} of {' '.join(self.random.sample(summary.split(), 3))}".lower()
 
     def write(self, root: Path) -> None:
         raws = {name: self.sentences(30) for name, kind in zip(self.names, self.kinds, strict=True) if kind == "source"}
@@ -63,6 +66,7 @@ class Wiki:
                 f"## Claims\n{claims}\n## Related\n- depends_on:: {links[3]}\n- {links[4]}\n"
             )
             (root / f"{name}.md").write_bytes(text.encode())
+            self.written.append((title, summary))
             lines.append((kind, f"- [[{name}]] — {summary}\n"))
         sections = (
             f"\n## {heading}\n" + "".join(sorted(line for its, line in lines if its == kind))
