@@ -10,6 +10,7 @@ from filelock import FileLock
 
 from vaultkit.change import ingest, write
 from vaultkit.change.options import WriteOptions
+from vaultkit.errors import Refused
 from vaultkit.garden import capture_queue, model
 from vaultkit.garden.reading import Reader
 from vaultkit.sources import intake, secrets
@@ -43,7 +44,10 @@ def work() -> None:
 
 def _file(job: dict[str, str]) -> str:
     given, root = settings.section("capture", capture_queue.DEFAULTS), Path(job["vault"])
-    talk = intake.from_file(Path(job["transcript"]))
+    try:
+        talk = intake.from_file(Path(job["transcript"]))
+    except Refused as refusal:  # Trying again would not help.
+        return f"skipped: {one_line(refusal.message)}"
     if talk.type != "transcript" or len(talk.text) < given["min_chars"]:
         return "skipped: too short"
     if given["keywords"] and not any(str(word).casefold() in talk.text.casefold() for word in given["keywords"]):

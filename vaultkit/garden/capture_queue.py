@@ -1,5 +1,6 @@
 """The gate and the queue of capture. A host gives its last hook about a second, so this imports little."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from vaultkit import config
+from vaultkit.errors import UsageError
 from vaultkit.store import locate, settings
 from vaultkit.text.names import short_hash
 
@@ -25,8 +27,13 @@ def offer(transcript: Path, cwd: Path) -> bool:
     if not given["enabled"] or os.environ.get(OWN_RUN) or not transcript.is_file():
         return False
 
+    places = (cwd, locate.project_of(cwd))
+
     def within(name: str) -> bool:
-        return any(cwd.is_relative_to(Path(each).expanduser().resolve()) for each in given[name])
+        folders = [Path(str(each)).expanduser() for each in given[name]]
+        if not all(each.is_absolute() for each in folders):
+            raise UsageError(f"In {settings.file()}, `{name}` under [capture] takes whole paths, such as ~/work.")
+        return any(place.is_relative_to(each.resolve()) for each in folders for place in places)
 
     root = locate.intended(None, cwd)
     # The worker holds the words that were said to these same limits; the whole file is a quick upper bound.
@@ -34,7 +41,7 @@ def offer(transcript: Path, cwd: Path) -> bool:
         return False
     if not (root / "SCHEMA.md").is_file():
         return False
-    job = {"transcript": str(transcript.resolve()), "vault": str(root), "project": locate.project_of(cwd).name}
+    job = {"transcript": str(transcript.resolve()), "vault": str(root), "project": places[1].name}
     folder().mkdir(parents=True, exist_ok=True, mode=0o700)
     scratch = folder() / f"{os.getpid()}.new"
     scratch.write_text(json.dumps(job), encoding="ascii")
@@ -45,7 +52,10 @@ def offer(transcript: Path, cwd: Path) -> bool:
 
 def failures(root: Path) -> list[str]:
     """The conversations that could not be filed in this vault, each with the reason."""
-    jobs = (json.loads(file.read_bytes()) for file in sorted(folder().glob("*.failed")))
+    jobs = []
+    for file in sorted(folder().glob("*.failed")):
+        with contextlib.suppress(FileNotFoundError):  # A worker has just filed it.
+            jobs.append(json.loads(file.read_bytes()))
     return [f"{Path(job['transcript']).name}: {job['error']}" for job in jobs if job["vault"] == str(root)]
 
 

@@ -1,5 +1,6 @@
 """Promote surprising events to the long-term memory page, once each and with their citations."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -30,10 +31,10 @@ class Promotion:
     day: str
 
 
-def pending(tree: WorkTree, model: Model | None) -> list[tuple[Log, list[Event]]]:
-    """The logs not scored yet, with their events' scores. By wording, a lone log waits for a second to compare with."""
+def pending(tree: WorkTree, model: Model | None, threshold: float) -> list[tuple[Log, list[Event]]]:
+    """The logs not scored yet, or only for a higher threshold, with their events' scores."""
     every, done = logs.filed_logs(tree), tree.records(PROMOTED)
-    waiting = [log for log in every if _log_id(log) not in done] if model or every[1:] else []
+    waiting = [log for log in every if done.get(_log_id(log), {}).get("threshold", math.inf) > threshold]
     return [(log, surprise.score(tree, log, every, model)) for log in waiting]
 
 
@@ -50,7 +51,9 @@ def promote(
             named = {} if path in plan.paths else {"title": "Long-term memory", "summary": _SUMMARY}
             apply.apply_pages(plan, [PageChange.model_validate({"page": path, "claims": said, **named})])
         records = {name: {"claim": _worded(log, each), "score": each.score} for name, each in chosen.items()}
-        plan.record(PROMOTED, {**records, _log_id(log): {"day": str(log.day), "method": method}})
+        plan.record(
+            PROMOTED, {**records, _log_id(log): {"day": str(log.day), "method": method, "threshold": threshold}}
+        )
         promoted += [Promotion(each.text, each.score, page_name(log.path), str(log.day)) for each in chosen.values()]
     if promoted:
         _trim(plan, path, size)

@@ -6,15 +6,19 @@ from typing import NamedTuple
 
 from vaultkit.text.quotes import on_one_line
 from vaultkit.text.sections import outline
-from vaultkit.text.sentences import sentences
+from vaultkit.text.sentences import pieces, sentences
 from vaultkit.text.values import as_date
 from vaultkit.wiki.page import Page
 from vaultkit.wiki.snapshot import Snapshot
 
 TAG = "daily-log"
-_OPENING = re.compile(
-    r"^(?:[-*+]|\d+[.)])?\s*(?:\[[ xX]\]\s*)?(?:\W{0,2}\d\d?:\d\d(?: ?[aApP][mM])?\W{0,3}\s+(?:[-–—]\s+)?)?"
-)
+_DAY = r"(?:\d{4}[-_.]\d\d[-_.]\d\d|\d\d\.\d\d\.\d{4})"
+_BULLET = r"(?:[-*+•]|\d+[.)])\s+"
+_TIME = r"\W{0,2}\d\d?:\d\d(?: ?[-–] ?\d\d?:\d\d)?(?: ?[aApP][mM])?"
+_OPENING = re.compile(rf"^(?:>\s*)*(?:{_BULLET})?(?:\[[ xX]\]\s+)?(?:{_TIME}\W{{0,3}}\s+(?:[-–—]\s+)?)?")
+# A line shorter than this was ended by its writer, not by wrapping.
+_WRAPPED = 55
+_LONGEST = 600
 
 
 class Log(NamedTuple):
@@ -26,7 +30,7 @@ class Log(NamedTuple):
 
 
 def day_in(*names: str) -> datetime.date | None:
-    found = (re.search(r"\d{4}[-_.]\d\d[-_.]\d\d", name) for name in names)
+    found = (re.search(_DAY, name) for name in names)
     return next((day for each in found if each and (day := as_date(each[0].replace("_", "-")))), None)
 
 
@@ -42,20 +46,30 @@ def unfiled_log(text: str, *names: str) -> Log:
 def filed_logs(snapshot: Snapshot) -> list[Log]:
     """The sources that are tagged as logs, or whose file is named for a day and nothing else. Oldest first."""
     pages = (page for page in snapshot.pages() if page.source_file and page.status not in ("superseded", "retired"))
-    named = re.compile(r"(?:.*/)?(?:(?:daily|log|journal)[-_ ])*\d{4}[-_.]\d\d[-_.]\d\d(?:-\d+)?\.\w+")
+    named = re.compile(rf"(?:.*/)?(?:(?:daily|log|journal)[-_ ])*{_DAY}(?:-\d+)?\.\w+")
     logs = (log_of(snapshot, page) for page in pages if TAG in page.tags or named.fullmatch(page.source_file))
     return sorted(logs, key=lambda log: (log.day, len(log.path), log.path))
 
 
 def events(text: str) -> list[str]:
-    """Each bullet, and each sentence of the prose, without its bullet and its time of day."""
-    found = []
-    for block in outline(text):
-        written = text[block.start : block.end]
-        if block.kind == "item" and len(written) <= 400:
-            found += re.split(r"\n(?=\s+(?:[-*+]|\d+[.)]) )", written)
-        elif block.kind not in ("heading", "code"):
-            lines = re.split(r"\n(?=\W{0,2}\d\d?:\d\d)", written)
-            found += [line[start:end] for line in lines for start, end in sentences(line)]
-    said = (_OPENING.sub("", on_one_line(event)) for event in found)
-    return list(dict.fromkeys(event for event in said if 8 <= len(event) <= 600))
+    """Each sentence of each bullet, line or paragraph, without its bullet and its time of day."""
+    blocks = (text[block.start : block.end] for block in outline(text) if block.kind not in ("heading", "code"))
+    entries = (_OPENING.sub("", on_one_line(entry)) for block in blocks for entry in _entries(block))
+    said = (
+        piece.strip()
+        for each in entries
+        for start, end in sentences(each)
+        for piece in pieces(each[start:end], _LONGEST)
+    )
+    return list(dict.fromkeys(event for event in said if len(event.encode()) >= 8))
+
+
+def _entries(block: str) -> list[str]:
+    entries, wrapped = list[str](), False
+    for line in block.splitlines():
+        if entries and (wrapped or line[:1].isspace()) and not re.match(rf"\s*(?:{_BULLET}|{_TIME}|\|)", line):
+            entries[-1] += f" {line.strip()}"
+        else:
+            entries.append(line.strip())
+        wrapped = len(line) >= _WRAPPED
+    return entries

@@ -1,6 +1,5 @@
 """How surprising is each event of a daily log, from 0 to 1, given what the vault knew before that day?"""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,9 +9,9 @@ from vaultkit.errors import ModelError
 from vaultkit.garden import logs
 from vaultkit.garden.logs import Log
 from vaultkit.garden.model import Model, as_data
+from vaultkit.garden.novelty import Wording, novelty
 from vaultkit.search.answer import Request, search
 from vaultkit.text import inline
-from vaultkit.text.assertions import assertion
 from vaultkit.text.names import page_name, shorten
 from vaultkit.text.sentences import sentences
 from vaultkit.wiki.worktree import WorkTree
@@ -20,12 +19,6 @@ from vaultkit.wiki.worktree import WorkTree
 PREDICTION, LEXICAL = "prediction error", "lexical novelty"
 _DAYS_COMPARED = 30
 _BATCH = 60
-# Words by which people say that something is not as it was.
-_TURN = re.compile(
-    r"(?i)\b(?:now (?:prefers?|wants?|uses?|likes?|works?|lives?)|no longer|any ?more|instead"
-    r"|from now on|going forward|decided|switch(?:ed|ing)"
-    r"|changed (?:\w+ )?(?:mind|preference)|stopped (?:using|\w+ing)|gave up|prefers? .* now)\b"
-)
 _PREDICT = (
     "From what is known of someone's work and recent days, predict what their next daily log will hold. Be specific."
 )
@@ -66,61 +59,22 @@ def score(tree: WorkTree, log: Log, others: list[Log], model: Model | None) -> l
     known = {event: list(_known(tree, event, hidden)) for event in found}
     if model:
         return _by_prediction(found, earlier, [said for each in known.values() for said in each[:2]], model)
-    # The first log has no past, and its routine shows in the days that follow.
-    past = [_Wording(event) for each in earlier or later[:_DAYS_COMPARED] for event in logs.events(each.text)]
-    return [_by_wording(event, [*past, *map(_Wording, known[event])]) for event in found]
+    past = [Wording(event) for each in earlier for event in logs.events(each.text)]
+    return [Event(event, *novelty(event, [*map(Wording, known[event]), *past], first=not earlier)) for event in found]
 
 
 def _known(tree: WorkTree, event: str, hidden: set[str]) -> Iterator[str]:
     """What the vault says near an event, leaving out what came from this log or a later one."""
     for hit in search(tree, tree.cache, Request(event, limit=5 + min(len(hidden), 10))).hits:
-        if hit.page in hidden or hit.status == "superseded":
+        links = (link.target for link in tree.page(f"{hit.page}.md").links)
+        cited = {target for target in links if target.startswith(tree.layout.folder_of("source"))}
+        if hit.page in hidden or hit.status == "superseded" or (cited and cited <= hidden):
             continue
         for passage in hit.passages:
             if not any(f"[[{name}]]" in passage.text for name in hidden):
                 yield from (
                     inline.plain(passage.text[start:end]).lstrip("- ") for start, end in sentences(passage.text)
                 )
-
-
-class _Wording:
-    def __init__(self, text: str) -> None:
-        said = assertion(text)
-        self.text, self.negated, self.order = text, said.negated, said.frame.split()
-        self.words = set(self.order)
-
-
-def _by_wording(text: str, past: list[_Wording]) -> Event:
-    """Figures are left out, since a routine's figures differ every day."""
-    event = _Wording(text)
-    if not event.words or not past:
-        return Event(text, 0.0 if past else 0.5, "nothing to compare it with")
-
-    def shared(other: _Wording) -> float:
-        return len(event.words & other.words) / len(event.words)
-
-    nearest = max(past, key=lambda other: (shared(other), other.negated == event.negated, other.order == event.order))
-    alike, near = shared(nearest), f'"{shorten(nearest.text, 80)}"'
-    unseen = len(event.words.difference(*(other.words for other in past))) / len(event.words)
-    if alike >= 0.75 and nearest.negated != event.negated:
-        return Event(text, 0.9, f"negates {near}")
-    if alike >= 0.75 and _reverses(event, nearest):
-        return Event(text, 0.9, f"reverses {near}")
-    if _TURN.search(text) and not (alike >= 0.75 and _TURN.search(nearest.text)):
-        return Event(text, round(0.8 + 0.2 * unseen, 2), "speaks of a change")
-    # A few new words are likelier an errand than news.
-    novelty = (1 - alike + unseen) / 2 * min(1, len(event.words) / 7)
-    return Event(
-        text, round(0.85 * novelty, 2), f"{alike:.0%} of its words are in {near}" if alike else "its words are new"
-    )
-
-
-def _reverses(one: _Wording, other: _Wording) -> bool:
-    """Whether "tabs over spaces" has become "spaces over tabs"."""
-    first, second = (
-        re.search(r"(\w+) (?:over|rather than|instead of) (\w+)", each.text.lower()) for each in (one, other)
-    )
-    return bool(first and second and first[1] == second[2] and first[2] == second[1])
 
 
 def _by_prediction(found: list[str], earlier: list[Log], known: list[str], model: Model) -> list[Event]:

@@ -12,10 +12,12 @@ from vaultkit.search.answer import Request, search
 from vaultkit.text import claims, inline
 from vaultkit.text.assertions import Assertion, assertion
 from vaultkit.text.quotes import Quotable, on_one_line
+from vaultkit.text.sections import outline
 from vaultkit.text.sentences import sentences
 from vaultkit.wiki.worktree import WorkTree
 
 _SHOWN = 3
+_MARKED = ("disputed", "superseded")
 # The share of a sentence's words that a passage must hold to be about the same thing, and to be of interest.
 _SAME, _NEAR = 0.75, 0.5
 _INSTRUCTIONS = """Judge a sentence by the evidence alone, not by what you know. `supported` only if the evidence states
@@ -46,26 +48,41 @@ class Sentence:
 
 
 class _Statement(NamedTuple):
-    """A sentence in the vault. `doubt` says why it cannot support anything; `share`, how much of ours it holds."""
+    """A sentence in the vault. `doubt` says why it cannot support anything; `share`, how much of ours it holds.
+
+    `context` is its passage, without the marks that set other claims against it.
+    """
 
     evidence: Evidence
     words: str
+    context: str
     doubt: str
     said: Assertion
     share: float
 
 
 def verify(tree: WorkTree, text: str, model: Model | None) -> list[Sentence]:
-    found = (_bare(text[start:end]) for start, end in sentences(text) if not text.startswith(("#", "```"), start))
+    prose = (text[block.start : block.end] for block in outline(text) if block.kind not in ("heading", "code"))
+    found = (_bare(each[start:end]) for each in map(_citations_out, prose) for start, end in sentences(each))
     return [_check(tree, sentence, model) for sentence in found if re.search(r"\w", sentence)]
+
+
+def _citations_out(text: str) -> str:
+    """A citation that follows a full stop would run into the next sentence."""
+    return re.sub(rf"\[\[(?:[^|\]]*/)?sources/[^\]]*\]\](?=\s*(?:[^\sa-z]|$))|{inline.ANCHOR}", "", text)
 
 
 def _bare(text: str) -> str:
     return inline.plain(claims.words_of(re.sub(r"^\s*(?:[-*+>]|\d+[.)])\s+", "", on_one_line(text))))
 
 
-def _form(words: str) -> str:
-    return words.casefold().replace("’", "'").rstrip(".。 ")
+def _form(words: str) -> tuple[str, list[str]]:
+    """Letter case counts only in a unit: 5 MB is not 5 Mb."""
+    return words.casefold().replace("’", "'").rstrip(".。!！ "), re.findall(r"\d ?([A-Za-z]{1,3})\b", words)
+
+
+def _asks(words: str) -> bool:
+    return words.rstrip("\"'”’)").endswith(("?", "？"))
 
 
 def _check(tree: WorkTree, sentence: str, model: Model | None) -> Sentence:
@@ -77,31 +94,51 @@ def _check(tree: WorkTree, sentence: str, model: Model | None) -> Sentence:
     def verdict(name: str, reason: str, shown: list[_Statement]) -> Sentence:
         return Sentence(sentence, name, reason, list(dict.fromkeys(each.evidence for each in shown))[:_SHOWN])
 
-    same = [each for each in near if _form(each.words) == _form(sentence)]
-    # The source of a claim still says it after the claim was contradicted or superseded.
-    quoting = [each for each in near if each.doubt and (each in same or _quotes(each, sentence))]
-    if quoting:
-        return verdict("differs", f"the vault has this as {quoting[0].doubt}", quoting)
-    if same:
-        return verdict("supported", "the vault says this word for word", same)
-    close = [each for each in near if each.share >= _SAME and not each.doubt]
-    agreeing = any(not _difference(ours, each.said) for each in close if each.share == close[0].share)
-    if close and not agreeing:
-        return verdict("differs", _difference(ours, close[0].said), close)
     if not near:
         return verdict("unknown", "the vault has nothing on this", [])
-    if model and (sound := [each for each in near if not each.doubt]):
-        shown = "\n\n".join(dict.fromkeys(each.evidence.text for each in sound[:6]))
+    if _asks(sentence):
+        return verdict("related", "a question states nothing", near)
+    same = [each for each in near if _form(each.words) == _form(sentence)]
+    if marked := [each for each in same if each.doubt in _MARKED]:
+        return verdict("differs", f"the vault has this as {marked[0].doubt}", marked)
+    sound = [each for each in near if not each.doubt]
+    if stated := [each for each in same if not each.doubt]:
+        if overruled := _overruled(tree, stated, sentence):
+            return Sentence(sentence, "differs", f"the vault has this as {overruled[0]}", [overruled[1]])
+        return verdict("supported", "the vault says this word for word", stated)
+    close = [each for each in sound if each.share >= _SAME]
+    if close and all(_difference(ours, each.said) for each in close if each.share == close[0].share):
+        return verdict("differs", _difference(ours, close[0].said), close)
+    if model and sound:
+        shown = "\n\n".join(dict.fromkeys(each.context for each in sound[:6]))
         opinion = model.ask(Opinion, _INSTRUCTIONS, f"Evidence:\n{as_data(shown)}\n\nSentence:\n{as_data(sentence)}")
-        deciding = [each for each in sound if Quotable(each.evidence.text).find(opinion.quote)]
-        if deciding and opinion.verdict != "related":
+        deciding = [each for each in sound if Quotable(each.context).find(opinion.quote)]
+        if deciding and opinion.verdict != "related" and not _overruled(tree, deciding, opinion.quote):
             return verdict(opinion.verdict, f'in the model\'s judgement, by "{on_one_line(opinion.quote)}"', deciding)
+    if same:
+        return verdict("related", f"the vault has this only on {same[0].doubt}", same)
     return verdict("related", "the vault speaks of this, in other words", near)
 
 
-def _quotes(statement: _Statement, sentence: str) -> bool:
-    text = Quotable(sentence)
-    return any(text.find(inline.unescape(quote)) for quote in re.findall(r'\^\[raw:"(.*?)"\]', statement.evidence.text))
+def _overruled(tree: WorkTree, found: list[_Statement], words: str) -> tuple[str, Evidence] | None:
+    """A source still says what it said after the claim that quotes it was contradicted or superseded."""
+    ours, pages = Quotable(words), {f"{each.evidence.page}.md" for each in found}
+    sources = (path for path in pages if tree.layout.is_source(tree.page(path)))
+    for path in sorted({citing for source in sources for citing in (source, *tree.backlinks(source))}):
+        page = tree.page(path)
+        for item in page.items if page.disputes or any(item.superseded for item in page.items) else ():
+            text = tree.text(path)[item.start : item.end]
+            claim = claims.parse(text)
+            doubted = text if claim.disputes else text[: claim.citations_end] if claim.superseded else ""
+            quotes = map(inline.unescape, re.findall(r'\^\[raw:"(.*?)"\]', doubted, re.DOTALL))
+            if any(ours.find(quote) or Quotable(quote).find(words) for quote in quotes):
+                line = tree.text(path).count("\n", 0, item.start) + 1
+                return _doubt(claim), Evidence(page.name, path, line, text.strip())
+    return None
+
+
+def _doubt(claim: claims.Claim) -> str:
+    return "superseded" if claim.superseded else "disputed" if claim.disputes else ""
 
 
 def _difference(ours: Assertion, theirs: Assertion) -> str:
@@ -119,15 +156,9 @@ def _statements(tree: WorkTree, sentence: str, ours: Assertion) -> Iterator[_Sta
         subject = set(assertion(hit.title).frame.split())
         for passage in hit.passages:
             evidence, claim = Evidence(hit.page, passage.file, passage.line, passage.text), claims.parse(passage.text)
-            doubt = (
-                "superseded"
-                if claim.superseded
-                else "disputed"
-                if claim.disputes or "[!conflict]" in passage.text
-                else ""
-            )
-            doubt = doubt or (hit.status if hit.status in ("retired", "superseded") else "")
-            own = passage.text[: claim.words_end] if claim.citations or claim.marks else passage.text
+            doubt = _doubt(claim) or ("disputed" if "[!conflict]" in passage.text else "")
+            doubt = doubt or (f"a {hit.status} page" if hit.status in ("retired", "superseded") else "")
+            own = _citations_out(passage.text[: claim.marks[0].start] if claim.marks else passage.text)
             spoken = [(_bare(own[start:end]), doubt) for start, end in sentences(own)]
             spoken += [
                 (inline.plain(mark.words), "disputed" if mark.kind == claims.CONTRADICTED else "superseded")
@@ -138,4 +169,4 @@ def _statements(tree: WorkTree, sentence: str, ours: Assertion) -> Iterator[_Sta
                 said = assertion(words)
                 held = wanted & set(said.frame.split())
                 share = len(held | (wanted & subject)) / len(wanted) if held else 0
-                yield _Statement(evidence, words, its_doubt, said, share)
+                yield _Statement(evidence, words, own, its_doubt or "a question" * _asks(words), said, share)

@@ -30,8 +30,9 @@ def outpaced(root: Path, pages: Iterable[Page]) -> Iterator[Outpaced]:
         return
     for page in about_code:
         paths = (path.replace("\\", "/").removeprefix("./") for path in as_list(page.fields["relatedPaths"]))
-        globs = [f":(glob){path}" for path in paths if ".." not in path.split("/") and not path.startswith("/")]
-        change = _log(top, "--format=%ct %h %cs", "--name-only", "--", *globs) if globs else []
+        globs = [f":(glob){path}" for path in paths if path[:1] not in ("", "/") and ".." not in path.split("/")]
+        # Work on a branch counts from when it was merged.
+        change = _log(top, "--first-parent", "--format=%ct %h %cs", "--name-only", "--", *globs) if globs else []
         if change:
             seconds, commit, date = change[0].split()
             if int(seconds) > _written(root, page):

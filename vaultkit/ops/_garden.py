@@ -72,7 +72,11 @@ def surprise(source: str | Path, *, use_model: bool = True, vault: str | Path | 
 
     def look(tree: WorkTree) -> list[Event]:
         page = filed_as(tree, loaded)
-        log = logs.log_of(tree, tree.page(page)) if page else logs.unfiled_log(loaded.text, loaded.name, loaded.title)
+        log = logs.unfiled_log(loaded.text, loaded.name, loaded.title)
+        filed = logs.log_of(tree, tree.page(page)) if page else None
+        # Two quiet days can have the very same bytes.
+        if filed and logs.day_in(loaded.name) in (None, filed.day):
+            log = filed
         return scoring.score(tree, log, logs.filed_logs(tree), judge)
 
     return Surprise(_method(judge), with_work_tree(root, look), judge.usage if judge else Usage())
@@ -86,16 +90,15 @@ def consolidate(
     options: WriteOptions = WriteOptions(),
 ) -> Consolidation:
     """Promote the surprising events of the filed logs, and report near-duplicate pages and open contradictions."""
-    root, given, judge = (
-        locate.existing(vault),
-        settings.section("garden", SETTINGS),
-        model.configured() if use_model else None,
-    )
+    root, given = locate.existing(vault), settings.section("garden", SETTINGS)
+    judge = model.configured() if use_model else None
     least = given["threshold"] if threshold is None else threshold
     if not 0 <= least <= 1:
         raise UsageError("The threshold is a score, from 0 to 1.")
+    if given["memory_size"] < 1:
+        raise UsageError(f"In {settings.file()}, `memory_size` under [garden] must be at least 1.")
     # The model is asked before the lock is taken, so that other writers need not wait for it.
-    scored = with_work_tree(root, lambda tree: promoting.pending(tree, judge))
+    scored = with_work_tree(root, lambda tree: promoting.pending(tree, judge, least))
     promoted: list[Promotion] = []
 
     def build(plan: Plan) -> None:
@@ -144,6 +147,8 @@ def prune(
     """Propose pages to retire, or with `apply`, retire them; and list the pages whose `relatedPaths` changed."""
     root = locate.existing(vault)
     life = settings.section("garden", SETTINGS)["half_life_days"] if days is None else days
+    if life < 0:
+        raise UsageError(f"A half-life is a number of days, 0 or more, not {life}.")
     proposed, stale = with_work_tree(
         root, lambda tree: (pruning.fading(tree, Repository.of(root), life), list(outpaced(root, tree.pages())))
     )
