@@ -126,6 +126,19 @@ def ours(bench: Bench) -> dict[str, Cost]:
     costs = {"first index": bench.vaultkit("reindex"), "first lint": bench.lint()}
     costs["query"] = median(map(bench.query, bench.questions))
     costs["lint"] = median(bench.lint() for _ in range(3))
+    if bench.pages == 10_000:
+        one, other, source = bench.wiki.names[100], bench.wiki.names[-2], bench.wiki.names[19]
+        for name, *pages in (
+            ["related", one],
+            ["path", one, other],
+            ["impact", source],
+            ["clusters"],
+            ["suggest"],
+            ["activity"],
+        ):
+            costs[f"graph {name}"] = median(
+                measure([*VAULTKIT, "graph", name, *pages, "--vault", bench.root]) for _ in range(3)
+            )
     costs["ingest"], costs["git add and commit"] = map(median, zip(*(bench.ingest() for _ in range(5)), strict=True))
     for name, seconds in zip(("MCP query", "stat pass"), bench.mcp(), strict=True):
         costs[name] = Cost(seconds, 0, 0)
@@ -166,7 +179,7 @@ def main(scratch: Path, sizes: list[int]) -> None:
         " | ".join(f"{pages:,} pages" for pages in sizes),
         "|\n" + "|---" * (len(sizes) + 1) + "|",
     )
-    for name in costs[sizes[0]]:
+    for name in (name for name in costs[sizes[0]] if "graph" not in name):
         print(f"| {name} |", " | ".join(shown(costs[pages][name]) for pages in sizes), "|", flush=True)
     if not {1_000, 10_000} <= set(sizes):
         return
@@ -182,6 +195,11 @@ def main(scratch: Path, sizes: list[int]) -> None:
         ("lint / obsidiantools on 1,000 pages", at["lint"].wall / theirs["obsidiantools, 1,000 pages"].wall, 0.1),
         ("ingest / git add and commit", at["ingest"].wall / at["git add and commit"].wall, 6),
         ("MCP query / stat pass", at["MCP query"].wall / at["stat pass"].wall, 2.5),
+        *(
+            (f"{name} / lint", at[name].wall / at["lint"].wall, 5 if "clusters" in name else 2)
+            for name in at
+            if "graph" in name
+        ),
         *(
             (f"{name}, MB", at[name].megabytes, most)
             for name, most in (("query", 60), ("first lint", 300), ("first index", 300))

@@ -72,6 +72,8 @@ def test_from_no_vault_through_every_tool(tmp_path):
         assert '"takes 12 ms"' in await tool("history", action="blame", page="cache")
         assert "git clone" in await tool("sync", action="archive", label="first")
         assert "supported: Lookups" in await tool("verify", text="Lookups are quick.")
+        assert "has no other source" in await tool("graph", action="impact", pages=["sources/paper"])
+        assert "feedback: " in await tool("resolve", action="useful", page="cache")
         assert "no remote yet" in await tool("sync", fails=True)
         return (await client.list_tools()).tools
 

@@ -182,7 +182,6 @@ def test_a_refreshed_cache_equals_a_fresh_one(folder, stored, home, monkeypatch,
         shutil.rmtree(home / "fresh")
 
 
-@pytest.mark.xfail(reason="Cache.search cuts ties by row id, which depends on the order of edits")
 def test_equal_pages_come_in_the_same_order_after_an_edit(folder, stored):
     for n in range(100):
         folder.write(f"wiki/p{n:02}.md", "Herons wade.\n")

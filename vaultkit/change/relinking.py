@@ -76,6 +76,9 @@ def follow_moves(plan: Plan, moves: Mapping[str, str]) -> None:
     for old, new in moves.items():
         plan.was.setdefault(new, [new]).append(old)
     plan.moved = {**moves, **{old: moves.get(new, new) for old, new in plan.moved.items()}}
+    said = plan.records(state.FEEDBACK).items()
+    if moved := {name: {**each, "file": moves[each["file"]]} for name, each in said if str(each.get("file")) in moves}:
+        plan.record(state.FEEDBACK, moved)
     for name, record in plan.records(state.IGNORED).items():
         if new := moves.get(record.get("file", ""), ""):
             check, subject = str(record.get("check")), str(record.get("subject"))

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from vaultkit import __version__, ops
 from vaultkit.errors import NoVault, VaultkitError
 from vaultkit.hosts.skills import METHOD, WORKFLOWS, skill
-from vaultkit.mcp import history, reading, writing
+from vaultkit.mcp import graph, history, reading, writing
 from vaultkit.mcp.tool import PagedTool, Session, Tool, compact_schema, paged
 
 TOOLS: dict[str, type[Tool]] = {
@@ -33,6 +33,7 @@ TOOLS: dict[str, type[Tool]] = {
     "history": history.History,
     "restructure": history.Restructure,
     "sync": history.Sync,
+    "graph": graph.Graph,
     "verify": reading.Verify,
 }
 _RESOURCES = {"vault://schema": "SCHEMA", "vault://index": "index"}

@@ -73,15 +73,18 @@ class Apply(WritingTool):
 
 class Resolve(WritingTool):
     """Act on lint's findings: `fix` the `ids`, or a whole `check`, where lint offers a fix; or `ignore` `ids`
-    and say `why`."""
+    and say `why`. Or record, when the user says so, that a `page` was `useful` or `wrong`."""
 
-    action: Literal["fix", "ignore"]
+    action: Literal["fix", "ignore", "useful", "wrong"]
+    page: str = ""
     ids: list[str] = []  # noqa: RUF012
     check: str | None = None
     why: str = ""
 
     def call(self, session: Session) -> str:
         vault, options = self.vault(session), self.options(session)
+        if self.action in ("useful", "wrong"):
+            return results.write(ops.feedback(self.page, useful=self.action == "useful", vault=vault, options=options))
         if self.action == "fix":
             return results.write(
                 ops.fix(self.ids, checks=[self.check] if self.check else [], vault=vault, options=options)

@@ -42,6 +42,25 @@ _HOMES = {
     ],
     "vaultkit.ops._sleep": ["Sleep", "sleep"],
     "vaultkit.ops._verify": ["Verification", "verify"],
+    "vaultkit.insight.activity": ["Stir"],
+    "vaultkit.insight.impact": ["Effect", "Impact"],
+    "vaultkit.insight.nearby": ["Neighbour", "Step"],
+    "vaultkit.insight.suggest": ["Suggestion"],
+    "vaultkit.ops._graph": [
+        "Activity",
+        "Cluster",
+        "Clusters",
+        "Connection",
+        "Related",
+        "Suggestions",
+        "activity",
+        "clusters",
+        "connection",
+        "feedback",
+        "impact",
+        "related",
+        "suggest",
+    ],
     "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
@@ -65,11 +84,30 @@ if TYPE_CHECKING:
     from vaultkit.garden.reading import ModelIngest
     from vaultkit.garden.surprise import Event
     from vaultkit.garden.verify import Evidence, Sentence
+    from vaultkit.insight.activity import Stir
+    from vaultkit.insight.impact import Effect, Impact
+    from vaultkit.insight.nearby import Neighbour, Step
+    from vaultkit.insight.suggest import Suggestion
     from vaultkit.lint.finding import Finding
     from vaultkit.lint.related_paths import Outpaced
     from vaultkit.ops._exchange import Export, export_vault, import_vault
     from vaultkit.ops._garden import Beliefs, Consolidation, Pruning, Surprise, beliefs, consolidate, prune, surprise
     from vaultkit.ops._glance import Glance, glance
+    from vaultkit.ops._graph import (
+        Activity,
+        Cluster,
+        Clusters,
+        Connection,
+        Related,
+        Suggestions,
+        activity,
+        clusters,
+        connection,
+        feedback,
+        impact,
+        related,
+        suggest,
+    )
     from vaultkit.ops._history import Blame, Log, blame, log, undo
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
     from vaultkit.ops._machines import Archives, archive, clone, list_archives, sync
@@ -87,6 +125,7 @@ if TYPE_CHECKING:
     from vaultkit.wiki.history import Operation
 
 __all__ = [
+    "Activity",
     "Answers",
     "Archive",
     "Archives",
@@ -95,8 +134,12 @@ __all__ = [
     "Beliefs",
     "Blame",
     "BlamedClaim",
+    "Cluster",
+    "Clusters",
+    "Connection",
     "Consolidation",
     "Drift",
+    "Effect",
     "Event",
     "Evidence",
     "Export",
@@ -105,11 +148,13 @@ __all__ = [
     "Finding",
     "Glance",
     "Hit",
+    "Impact",
     "InitResult",
     "Judgement",
     "LintResult",
     "Log",
     "ModelIngest",
+    "Neighbour",
     "Operation",
     "Outpaced",
     "PageEntry",
@@ -119,10 +164,15 @@ __all__ = [
     "Promotion",
     "Pruning",
     "QueryResult",
+    "Related",
     "Sentence",
     "Sleep",
     "SourcePart",
     "Status",
+    "Step",
+    "Stir",
+    "Suggestion",
+    "Suggestions",
     "Surprise",
     "SyncResult",
     "Usage",
@@ -132,18 +182,23 @@ __all__ = [
     "Why",
     "WriteOptions",
     "WriteResult",
+    "activity",
     "apply",
     "archive",
     "beliefs",
     "blame",
     "clone",
+    "clusters",
     "commit",
+    "connection",
     "consolidate",
     "export_vault",
+    "feedback",
     "fix",
     "glance",
     "global_vault",
     "ignore",
+    "impact",
     "import_vault",
     "ingest",
     "ingest_all",
@@ -160,12 +215,14 @@ __all__ = [
     "query",
     "read",
     "reindex",
+    "related",
     "rm",
     "schema",
     "set_schema",
     "show",
     "sleep",
     "status",
+    "suggest",
     "surprise",
     "sync",
     "undo",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from vaultkit.search import dates, listing
+from vaultkit.search import dates, feedback, listing
 from vaultkit.search.question import Question, Term
 from vaultkit.search.spreading import spread
 from vaultkit.text.names import page_name
@@ -67,6 +67,7 @@ class Candidate:
     passages: list[tuple[float, Text, int]] = field(default_factory=list)
     via: dict[str, str] = field(default_factory=dict)
     last: bool = False
+    named_in_full: bool = False
 
     @property
     def score(self) -> float:
@@ -95,8 +96,11 @@ def rank(
         if each.matched >= best.matched
         or each.score >= (_ANSWER_FLOOR if ranker.answers(each) else _FLOOR) * best.score
     ]
+    nudges = feedback.nudges(snapshot)
     for candidate in ranked:
         ranker.weigh_standing(candidate)
+        if candidate.path in nudges:
+            candidate.signals["feedback"] = nudges[candidate.path] * candidate.score
     return sorted(ranked, key=lambda candidate: (candidate.last, -candidate.score, candidate.path))
 
 
@@ -134,7 +138,8 @@ class _Ranker:
 
     def gathers(self, candidate: Candidate) -> bool:
         held, known = (sum(term.need for term in terms) for terms in (candidate.matched, self.question.known))
-        return held >= min(_TOGETHER * known, 2 * _ENOUGH_WORDS)
+        # A question that spells out a title of several words is about that page, whatever else it holds.
+        return held >= min(_TOGETHER * known, 2 * _ENOUGH_WORDS) or candidate.named_in_full
 
     def match_words(self, wanted: int) -> None:
         terms = self.question.known
@@ -235,3 +240,4 @@ class _Ranker:
                 candidate.offer("names", weights.names * worth)
                 if self.question.names(name):
                     candidate.offer("named", weights.named * worth)
+                    candidate.named_in_full |= len(within_name) > 1

@@ -20,13 +20,13 @@ class Flow(NamedTuple):
     outward: bool
 
 
-def spread(snapshot: Snapshot, active: Mapping[str, float]) -> Iterator[Flow]:
-    """One hop from each active page."""
+def spread(snapshot: Snapshot, active: Mapping[str, float], past_hubs: bool = False) -> Iterator[Flow]:
+    """One hop from each active page. With `past_hubs`, to every neighbour, however many there are."""
     for origin, amount in active.items():
         linked = snapshot.linked_pages(origin)
-        for page in linked[:_HUB]:
+        for page in linked if past_hubs else linked[:_HUB]:
             yield Flow(page, origin, amount * _damping(len(linked)) * _damping(snapshot.popularity(page)), True)
-        if snapshot.popularity(origin) <= _HUB:
+        if past_hubs or snapshot.popularity(origin) <= _HUB:
             linking = [page for page in snapshot.backlinks(origin) if snapshot.is_page(page)]
             for page in linking:
                 yield Flow(

@@ -197,9 +197,17 @@ class Cache:
 
     def search(self, terms: Sequence[str], limit: int) -> Iterator[Text]:
         """Documents with any of the terms, roughly best first."""
-        sql = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY bm25(words, 4, 1) LIMIT ?"
+        # Ties go by path, so that the answer does not depend on the order of past edits.
+        sql = """SELECT words.rowid FROM words CROSS JOIN documents ON documents.id = words.rowid
+            CROSS JOIN files ON files.id = file WHERE words MATCH ? ORDER BY bm25(words, 4, 1), path, 1 LIMIT ?"""
         for (row,) in self.db.execute(sql, (_any_of(terms), limit)).fetchall():
             yield from self._texts("documents.id", row)
+
+    def with_phrase(self, phrases: Sequence[str], limit: int) -> list[str]:
+        """The files whose text has one of these runs of terms."""
+        sql = """SELECT path FROM (SELECT rowid AS row FROM words WHERE body MATCH ? LIMIT ?)
+            JOIN documents ON documents.id = row JOIN files ON files.id = file"""
+        return [path for (path,) in self.db.execute(sql, (_any_of(phrases), limit))]
 
     def text_of(self, path: str) -> Text | None:
         return next(self._texts("path", path), None)
@@ -212,8 +220,9 @@ class Cache:
     def search_lines(self, terms: Sequence[str], limit: int) -> list[tuple[str, str, str]]:
         """Index lines with any of the terms, best first: the index's path, the line and its terms."""
         sql = """SELECT path, text, body FROM
-            (SELECT rowid AS line, body, rank FROM line_words WHERE line_words MATCH ? ORDER BY rank LIMIT ?)
-            JOIN lines ON lines.id = line JOIN files ON files.id = file ORDER BY rank, text"""
+            (SELECT id AS line, file, text, bm25(line_words) AS score FROM line_words
+                CROSS JOIN lines ON id = line_words.rowid WHERE line_words MATCH ? ORDER BY score, text LIMIT ?)
+            JOIN line_words ON line_words.rowid = line JOIN files ON files.id = file ORDER BY score, text"""
         return self.db.execute(sql, (_any_of(terms), limit)).fetchall()
 
     def passages(self, document: int) -> list[Passage]:

@@ -9,6 +9,7 @@ from vaultkit.errors import Refused
 Records = dict[str, dict[str, Any]]
 
 IGNORED = ".vaultkit/ignored.jsonl"
+FEEDBACK = ".vaultkit/feedback.jsonl"
 ALLOWED_SECRETS = ".vaultkit/allowed-secrets.jsonl"
 
 

@@ -1,0 +1,1 @@
+"""Reasoning over the graph of pages. Every answer comes with its reason."""
