@@ -1,0 +1,101 @@
+"""The viewer's HTTP server: loopback only, GET only, and every address behind a token."""
+
+import contextlib
+import json
+import os
+import secrets
+import socketserver
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+from vaultkit.errors import NotFound, Refused, VaultkitError
+from vaultkit.viewer import api
+
+_STATIC = {file.name: file for file in (Path(__file__).parent / "static").iterdir()}
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_NOTHING = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_OURS = f"{_NOTHING}; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'"
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+}
+# Opened as a document, something from the vault is a download, and would have no origin and no script.
+_INERT = {"Content-Security-Policy": f"{_NOTHING}; sandbox", "Content-Disposition": "attachment"}
+
+
+class Viewer(socketserver.ThreadingTCPServer):
+    """Listens from the moment it is made. The token is in the path, since a cookie would go to every local port."""
+
+    daemon_threads = True
+    allow_reuse_address = os.name != "nt"  # On Windows, this would let two servers share a port.
+    request_queue_size = 64
+
+    def __init__(self, root: Path, port: int = 0) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise Refused(f"Cannot listen on port {port}: {error.strerror}. Give another --port, or none.") from None
+        self.root = root
+        self.token = secrets.token_urlsafe(24)
+        port = self.server_address[1]
+        self.hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
+        self.url = f"http://127.0.0.1:{port}/{self.token}/"
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Viewer
+    timeout = 60
+
+    def do_GET(self) -> None:
+        path, _, query = self.path.partition("?")
+        token, slash, name = path.removeprefix("/").partition("/")
+        if self.headers.get("Host", "").lower() not in self.server.hosts:
+            self._fail(HTTPStatus.FORBIDDEN, "host", "The viewer answers only as 127.0.0.1 or localhost.")
+        elif not (slash and secrets.compare_digest(token.encode(), self.server.token.encode())):
+            self._fail(HTTPStatus.FORBIDDEN, "token", "Open the whole address that `vaultkit serve` printed.")
+        else:
+            try:
+                self._answer(name or "index.html", api.Query(parse_qsl(query)))
+            except VaultkitError as error:
+                status = HTTPStatus.NOT_FOUND if isinstance(error, NotFound) else HTTPStatus.BAD_REQUEST
+                self._fail(status, error.code, error.message)
+            except OSError as error:
+                self._fail(HTTPStatus.INTERNAL_SERVER_ERROR, "system", f"{error.strerror}: {error.filename}")
+            except Exception as error:
+                self._fail(HTTPStatus.INTERNAL_SERVER_ERROR, "bug", f"vaultkit has a bug: {error!r}. Report it.")
+
+    def _answer(self, name: str, query: api.Query) -> None:
+        folder, _, question = name.partition("/")
+        if file := _STATIC.get(name):
+            self._send(HTTPStatus.OK, _TYPES[file.suffix], file.read_bytes(), {"Content-Security-Policy": _OURS})
+        elif name == "api/image":
+            self._send(HTTPStatus.OK, *api.image(self.server.root, query["path"]), _INERT)
+        elif folder == "api" and question in api.ANSWERS:
+            self._json(HTTPStatus.OK, api.ANSWERS[question](self.server.root, query))
+        else:
+            raise NotFound("The viewer has no such address.")
+
+    def _fail(self, status: HTTPStatus, code: str, message: str) -> None:
+        self._json(status, {"error": {"code": code, "message": message}})
+
+    def _json(self, status: HTTPStatus, value: Any) -> None:
+        body = json.dumps(value, default=vars, separators=(",", ":")).encode()
+        self._send(status, "application/json", body, {"Content-Security-Policy": _NOTHING})
+
+    def _send(self, status: HTTPStatus, media_type: str, body: bytes, headers: dict[str, str]) -> None:
+        with contextlib.suppress(ConnectionError):  # The tab was closed.
+            self.send_response(status)
+            for name, value in {**_HEADERS, **headers, "Content-Type": media_type, "Content-Length": len(body)}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Say nothing: each line would hold the token."""

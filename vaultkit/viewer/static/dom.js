@@ -1,0 +1,22 @@
+// Making elements. Strings become text nodes, never markup.
+
+export const $ = (id) => document.getElementById(id);
+
+export function el(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children.filter(Boolean));
+  return element;
+}
+
+export const address = (path) => `#${encodeURIComponent(path).replaceAll("%2F", "/")}`;
+export const row = (path, title, note) => el("a", { href: address(path) }, title, note && el("small", {}, note));
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** Fill a list. `orElse` stands in an empty one. */
+export function fill(list, rows, orElse) {
+  list.replaceChildren(...(rows.length ? rows : [el("p", {}, orElse)]));
+}
+
+export function notify(message) {
+  Object.assign($("notice"), { textContent: message ?? "", hidden: !message });
+}

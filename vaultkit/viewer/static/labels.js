@@ -1,0 +1,41 @@
+// Titles on the graph. The most important go first, and one that finds no free place is left out.
+
+const CELL = 4;
+const LONGEST = 30;
+
+export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles, limit }) {
+  const columns = Math.ceil(width / CELL) + 1, taken = new Uint8Array(columns * (Math.ceil(height / CELL) + 1));
+  const rows = ([x, y, w, h], visit) => {
+    const from = Math.max(0, Math.floor(x / CELL)), to = Math.min(columns, Math.ceil((x + w) / CELL));
+    for (let row = Math.max(0, Math.floor(y / CELL)); from < to && row * CELL < y + h; row++) {
+      if (visit(taken.subarray(row * columns + from, row * columns + to))) return true;
+    }
+    return false;
+  };
+  const take = (box) => rows(box, (cells) => void cells.fill(1));
+  const inside = ([x, y, w, h]) => x > 2 && y > 2 && x + w < width - 2 && y + h < height - 2;
+  const free = (box) => inside(box) && !rows(box, (cells) => cells.includes(1));
+  const cover = ({ x, y, r }) => take([x - r * 0.7, y - r * 0.7, r * 1.4, r * 1.4]);
+
+  obstacles.forEach(take);
+  nodes.slice(0, 400).filter((node) => node.r > 6).forEach(cover);
+  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: theme.ground });
+  let drawn = 0;
+  for (const node of nodes.slice(0, limit * 5)) {
+    const bold = strong.has(node), size = bold ? 13 : node.size > 2.6 || nodes.length < 30 ? 12.5 : 11;
+    const letters = [...node.title], longest = bold ? 70 : LONGEST;
+    const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("").trimEnd()}…` : node.title;
+    pen.font = `${bold || node.size > 2.6 ? 600 : 400} ${size}px ${theme.font}`;
+    const w = pen.measureText(text).width, h = size + 2, { x, y } = node, gap = node.r + 5;
+    const places = [[x - w / 2, y + gap], [x - w / 2, y - gap - h], [x + gap, y - h / 2], [x - gap - w, y - h / 2]];
+    const place = places.find((each) => free([...each, w, h])) ?? (bold && places[0]);
+    if (!place) continue;
+    take([place[0] - 6, place[1] - 2, w + 12, h + 4]);
+    cover(node);
+    pen.globalAlpha = 0.85;
+    pen.strokeText(text, place[0], place[1] + h / 2);
+    Object.assign(pen, { globalAlpha: bold || size > 11 ? 1 : 0.85, fillStyle: theme.ink });
+    pen.fillText(text, place[0], place[1] + h / 2);
+    if (++drawn >= limit) break;
+  }
+}

@@ -1,0 +1,73 @@
+// The graph as the browser holds it, and which of its pages a view shows.
+
+export function buildGraph({ name, pages, links }) {
+  const nodes = pages.map(([path, title, kind, tags, aliases, day], id) => ({
+    id, path, title, kind, tags, aliases,
+    changed: Date.parse(day), mode: "", born: Infinity, community: -1,
+    near: new Set(), orphan: true, shown: true,
+    at: [0, 0, 0], home: [0, 0, 0], ring: null,
+    x: 0, y: 0, r: 0, depth: 0, group: null,
+  }));
+  const edges = [];
+  for (let i = 0; i < links.length; i += 2) {
+    const from = nodes[links[i]], to = nodes[links[i + 1]];
+    to.orphan = false;
+    if (!from.near.has(to)) edges.push([from, to]);
+    from.near.add(to);
+    to.near.add(from);
+  }
+  const byDegree = nodes.toSorted((a, b) => b.near.size - a.near.size);
+  const most = Math.max(12, byDegree[0]?.near.size ?? 0);
+  for (const node of nodes) node.size = 1 + 3.6 * (node.near.size / most) ** 0.62;
+  const byPath = new Map(nodes.map((node) => [node.path, node]));
+  return { name, nodes, edges, byDegree, byPath, linkCount: links.length / 2, communities: [], steps: [] };
+}
+
+export function setCommunities(graph, clusters) {
+  const real = clusters.filter(([, paths]) => paths.length > 1).sort((a, b) => b[1].length - a[1].length);
+  graph.communities = real.map(([name]) => name);
+  real.forEach(([, paths], community) => {
+    for (const node of nodesAt(graph, paths)) node.community = community;
+  });
+}
+
+export function setSteps(graph, steps) {
+  graph.steps = steps;
+  steps.forEach((step, number) => {
+    const changed = Date.parse(step.date);
+    for (const node of nodesAt(graph, step.pages)) {
+      Object.assign(node, { born: Math.min(node.born, number), mode: step.mode, changed });
+    }
+  });
+}
+
+export const nodesAt = (graph, paths) => paths.map((path) => graph.byPath.get(path)).filter(Boolean);
+
+/** Mark the pages that pass the filters. In focus mode, returns the rings around the centre. */
+export function applyView(graph, { kind, tag, orphans, isolated, step, focus, rings }) {
+  for (const node of graph.nodes) {
+    node.shown =
+      (!kind || node.kind === kind) &&
+      (!tag || node.tags.some((each) => `${each.toLowerCase()}/`.startsWith(`${tag}/`))) &&
+      (!orphans || node.orphan === (orphans === "only")) &&
+      (!isolated.size || isolated.has(node.group.key)) &&
+      (step === null || node.born <= step);
+  }
+  const centre = graph.byPath.get(focus);
+  if (!centre) return null;
+  const found = [[centre]], reached = new Set([centre]);
+  while (found.length <= rings) {
+    const next = [];
+    for (const inner of found.at(-1)) {
+      const fresh = [...inner.near].filter((node) => node.shown && !reached.has(node));
+      for (const node of fresh.sort((a, b) => a.community - b.community)) {
+        reached.add(node);
+        next.push(node);
+      }
+    }
+    if (!next.length) break;
+    found.push(next);
+  }
+  for (const node of graph.nodes) node.shown = reached.has(node);
+  return found;
+}

@@ -1,0 +1,37 @@
+// The legend and the filters.
+
+import { $, el } from "./dom.js";
+
+/** A click shows one group alone, and a second all again; with Shift, Ctrl or Cmd it adds or removes one. */
+export function showLegend(groups, isolated, shade, changed) {
+  const focused = [...$("legend").children].indexOf(document.activeElement);
+  $("legend").replaceChildren(...groups.slice(0, 200).map(({ key, label, colour, count }) => {
+    const dot = el("i");
+    dot.style.background = colour[shade];
+    const onclick = (event) => {
+      const was = isolated.has(key);
+      if (!(event.shiftKey || event.ctrlKey || event.metaKey)) isolated.clear();
+      if (was) isolated.delete(key);
+      else isolated.add(key);
+      changed();
+    };
+    const properties = { onclick, title: label, ariaPressed: String(isolated.has(key)) };
+    return el("button", properties, dot, el("span", {}, label), el("small", {}, count.toLocaleString("en")));
+  }));
+  $("legend").children[focused]?.focus();
+}
+
+export function offerFilters({ nodes }) {
+  offer($("kind"), "All kinds", nodes.map((node) => node.kind));
+  offer($("tag"), "All tags", nodes.flatMap((node) => [...new Set(node.tags.flatMap(withParents))]));
+}
+
+const withParents = (tag) => tag.toLowerCase().split("/").map((_, n, parts) => parts.slice(0, n + 1).join("/"));
+
+function offer(select, everything, values) {
+  const chosen = select.value, counts = Map.groupBy(values, (value) => value);
+  const options = [...counts].sort((a, b) => b[1].length - a[1].length);
+  select.replaceChildren(new Option(everything, ""));
+  for (const [value, { length }] of options) select.add(new Option(`${value} (${length})`, value));
+  select.value = counts.has(chosen) ? chosen : "";
+}
