@@ -6,16 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from vaultkit.change import apply
+from vaultkit.change import apply, write
 from vaultkit.change.changeset import Claim, PageChange
+from vaultkit.change.options import WriteOptions
 from vaultkit.change.plan import Plan
+from vaultkit.errors import Refused
 from vaultkit.garden import logs
-from vaultkit.garden.model import Model, as_data
+from vaultkit.garden.model import Model, as_data, excerpt, parts
 from vaultkit.store.git import Repository
 from vaultkit.text import inline
-from vaultkit.text.names import counted, last_name, one_line, page_name, short_hash, shorten, slug
+from vaultkit.text.names import counted, last_name, one_line, page_name, short_hash, slug
 from vaultkit.text.quotes import Quotable
-from vaultkit.text.sentences import pieces
 from vaultkit.wiki import history
 from vaultkit.wiki.page import Page
 from vaultkit.wiki.parse import parse
@@ -73,9 +74,12 @@ class Drift:
 
 @dataclass
 class Proposal:
+    """`overtakes` says that another drift was shown last, and has not been applied."""
+
     drift: list[Drift] = field(default_factory=list)
     weighed: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
+    overtakes: bool = False
 
 
 def belief_pages(snapshot: Snapshot) -> list[Page]:
@@ -104,47 +108,85 @@ def propose(tree: WorkTree, model: Model) -> Proposal:
     """Weigh the logs and conversations not weighed yet. The result is kept: what is applied is what was shown."""
     done, held = tree.records(WEIGHED), belief_pages(tree)
     talks = [
-        logs.log_of(tree, p) for p in tree.pages() if p.field("sourceType") == "transcript" and p.status != "superseded"
+        logs.log_of(tree, page)
+        for page in tree.pages()
+        if page.field("sourceType") == "transcript" and page.status not in ("superseded", "retired")
     ]
-    fresh = [log for log in sorted({*logs.filed_logs(tree), *talks}) if short_hash(log.text) not in done][
-        :_SOURCES_A_PASS
-    ]
-    key = short_hash(*(log.path + log.text for log in fresh), *(page.path + tree.hash(page.path) for page in held))
-    kept = tree.memo("drift")
-    if kept and kept["key"] == key:
-        return Proposal([Drift(**each) for each in kept["drift"]], kept["weighed"], kept["dropped"])
-    proposal = Proposal(weighed=[short_hash(log.text) for log in fresh])
-    present = {last_name(page.path): (page.name, page.title, _confidence(page)) for page in held}
+    unweighed = (log for log in sorted({*logs.filed_logs(tree), *talks}) if short_hash(log.text) not in done)
+    fresh = list(unweighed)[:_SOURCES_A_PASS]
+    about, read = short_hash(*(page.path + tree.hash(page.path) for page in held)), [log.path for log in fresh]
+    weighed = [short_hash(log.text) for log in fresh]
+    kept = tree.memo("drift") or {"about": None, "read": [], "weighed": [], "drift": []}
+    shown, count = [Drift(**each) for each in kept["drift"]], len(kept["weighed"])
+    # While drift waits to be applied, only the logs that came since are sent.
+    if (kept.get("about"), kept.get("read"), kept["weighed"]) == (about, read[:count], weighed[:count]):
+        proposal, fresh = Proposal(list(shown), weighed, kept["dropped"]), fresh[count:]
+    else:
+        proposal = Proposal(weighed=weighed)
     for log in fresh:
-        text = Quotable(log.text)
-        for part in pieces(log.text, 12_000):
-            listed = "\n".join(f"- {name} ({sure}): {said}" for name, (_, said, sure) in present.items()) or "None yet."
-            prompt = f"Present beliefs:\n{as_data(listed)}\n\nText of {log.day}:\n{as_data(part)}"
-            for seen in model.ask(Observations, _INSTRUCTIONS, prompt).observations:
-                name = last_name(seen.name) if last_name(seen.name) in present else slug(seen.name)
-                if not text.find(seen.quote) or not one_line(seen.belief):
-                    proposal.dropped.append(f'"{shorten(seen.belief, 80)}": its quote is not in {page_name(log.path)}')
-                    continue
-                page, said, was = present.get(name) or (
-                    tree.layout.folder_of("belief") + name,
-                    one_line(seen.belief),
-                    None,
-                )
-                sure = round(seen.confidence, 2)
-                proposal.drift.append(
-                    Drift(page, said, slug(seen.category), was, sure, seen.supports, seen.quote, page_name(log.path))
-                )
-                present[name] = (page, said, sure)
-    tree.keep("drift", {**vars(proposal), "key": key, "drift": [vars(each) for each in proposal.drift]})
+        _weigh(tree, log, held, model, proposal)
+    tree.keep("drift", {**vars(proposal), "about": about, "read": read, "drift": list(map(vars, proposal.drift))})
+    proposal.overtakes = bool(held) and proposal.drift != shown and not set(kept["weighed"]) <= set(done)
     return proposal
 
 
+def _weigh(tree: WorkTree, log: logs.Log, held: list[Page], model: Model, proposal: Proposal) -> None:
+    present = {last_name(page.path): (page.name, page.title, _confidence(page)) for page in held}
+    present |= {last_name(each.page): (each.page, each.belief, each.confidence) for each in proposal.drift}
+    text, source = Quotable(log.text), page_name(log.path)
+    for part in parts(log.text):
+        listed = "\n".join(f"- {name} ({sure}): {said}" for name, (_, said, sure) in present.items()) or "None yet."
+        prompt = f"Present beliefs:\n{as_data(listed)}\n\nText of {log.day}:\n{as_data(part)}"
+        for seen in model.ask(Observations, _INSTRUCTIONS, prompt).observations:
+            name = last_name(seen.name) if last_name(seen.name) in present else slug(last_name(seen.name))
+            new = tree.layout.folder_of("belief") + name, one_line(seen.belief), None
+            page, said, was = present.get(name, new)
+            sure = round(seen.confidence, 2)
+            # Evidence never moves a belief the other way.
+            sure = sure if was is None else max(was, sure) if seen.supports else min(was, sure)
+            drift = Drift(page, said, slug(seen.category), was, sure, seen.supports, seen.quote, source)
+            if any((each.page, each.quote, each.source) == (page, seen.quote, source) for each in proposal.drift):
+                continue
+            if not seen.quote.strip() or not text.find(seen.quote):
+                fault = f"its quote is not in {source}"
+            elif name not in present and f"{page}.md" in tree.paths:
+                fault = f"{page} is retired, or is no belief"
+            elif name not in present and not seen.supports:
+                fault = "it is evidence against a belief that is not held"
+            else:
+                fault = _refusal(tree, drift)
+            if fault:
+                proposal.dropped.append(f'"{excerpt(one_line(seen.belief), 80)}": {excerpt(fault, 300)}')
+            else:
+                proposal.drift.append(drift)
+                present[name] = (page, said, sure)
+
+
+def _refusal(tree: WorkTree, drift: Drift) -> str:
+    """What the gate would say. One refused piece of evidence would otherwise hold up all the rest."""
+    try:
+        write.preview(tree.root, WriteOptions(auto=True), "beliefs", lambda p: apply_proposal(p, Proposal([drift])))
+    except Refused as refusal:
+        return one_line(str(refusal))
+    except ValueError:
+        return "it does not fit a page"
+    return ""
+
+
 def apply_proposal(plan: Plan, proposal: Proposal) -> None:
+    if proposal.overtakes:
+        raise Refused(
+            "The beliefs or the logs have changed since the drift was shown, and so has the drift. "
+            "See it with `vaultkit garden beliefs --drift`, then apply it."
+        )
     for each in proposal.drift:
         words = inline.as_literal(inline.plain(each.quote))
         evidence = Claim(text=words, quote=each.quote, source=each.source, heading=FOR if each.supports else AGAINST)
-        change: dict[str, Any] = {"fields": {"confidence": each.confidence}, "was": {"confidence": each.was}}
-        if f"{each.page}.md" not in plan.paths:
+        change: dict[str, Any] = {"fields": {"confidence": each.confidence}}
+        if f"{each.page}.md" in plan.paths:
+            page = plan.page(f"{each.page}.md")
+            change["was"] = {"confidence": page.field("confidence") if _confidence(page) == each.was else each.was}
+        else:
             change = {
                 "title": each.belief,
                 "summary": each.belief,
@@ -157,7 +199,8 @@ def apply_proposal(plan: Plan, proposal: Proposal) -> None:
 
 def _confidence(page: Page) -> float | None:
     with contextlib.suppress(ValueError):
-        return float(page.field("confidence").replace(",", "."))
+        sure = float(page.field("confidence").replace(",", "."))
+        return sure if 0 <= sure <= 1 else None
     return None
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from vaultkit.garden.model import Model, as_data
+from vaultkit.garden.model import Model, as_data, excerpt
 from vaultkit.lint.finding import Finding
-from vaultkit.text.names import shorten
+from vaultkit.wiki.schema import SCHEMA
 from vaultkit.wiki.snapshot import Snapshot
 
 _MOST = 50
@@ -29,9 +29,10 @@ class Judgement:
 
 def judge(snapshot: Snapshot, findings: Iterable[Finding], model: Model) -> list[Judgement]:
     judged = []
-    for finding in [each for each in findings if each.candidate][:_MOST]:
-        lines = snapshot.text(finding.file).splitlines()
-        around = shorten("\n".join(lines[max(0, (finding.line or 0) - 30) :]), 5000)
+    # A new rule's finding is about every older page, and the schema alone cannot decide it.
+    for finding in [each for each in findings if each.candidate and each.file != SCHEMA][:_MOST]:
+        lines = snapshot.text(finding.file).split("\n")
+        around = excerpt("\n".join(lines[max(0, (finding.line or 0) - 30) :]), 5000)
         prompt = f"{finding.check}:\n{as_data(finding.message)}\n\nThe page {finding.page}:\n{as_data(around)}"
         verdict = model.ask(Verdict, _INSTRUCTIONS, prompt)
         judged.append(Judgement(finding.id, verdict.real, verdict.reason))

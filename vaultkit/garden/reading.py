@@ -11,15 +11,13 @@ from vaultkit.change import changeset, ingest, write
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.plan import Plan
 from vaultkit.errors import Refused
-from vaultkit.garden.model import Model, Usage, as_data
+from vaultkit.garden.model import Model, Usage, as_data, excerpt, parts
 from vaultkit.sources import outline
 from vaultkit.sources.source import Source
-from vaultkit.text.names import page_name, shorten
-from vaultkit.text.sentences import pieces
+from vaultkit.text.names import one_line, page_name
 from vaultkit.wiki.schema import SCHEMA
 from vaultkit.wiki.worktree import WorkTree, with_work_tree
 
-PART_CHARS = 12_000
 _REPAIRS = 2
 _PAGES_SHOWN = 6
 _INSTRUCTIONS = """You keep a wiki that is long-term memory. From one part of a source, pick the facts that will matter
@@ -79,42 +77,52 @@ class Reader:
     def ingest(self) -> ModelIngest:
         # A source that could not be filed, for a secret say, is not sent anywhere.
         draft = write.preview(self.root, self.options, "ingest", lambda plan: self._plan(plan, []))
-        if not draft.files and not with_work_tree(
-            self.root, lambda tree: tree.page(f"{draft.source}.md").status == "draft"
-        ):
-            return ModelIngest(**vars(replace(draft, diff=None)))
-        parts = [part for part in pieces(self.source.text, PART_CHARS) if part.strip()]
-        for number, part in enumerate(parts, 1):
-            self.pages += self._read(f"Part {number} of {len(parts)} of the source:\n{as_data(part)}", part)
+        path = f"{draft.source}.md"
+        if with_work_tree(self.root, lambda tree: path in tree.paths and tree.page(path).status != "draft"):
+            return ModelIngest(warnings=draft.warnings, source=draft.source)
+        every = parts(self.source.text)
+        for number, part in enumerate(every, 1):
+            self.pages += self._read(f"Part {number} of {len(every)} of the source:\n{as_data(part)}", part)
         result = WriteResult()
         if self.pages or not self.only_if_useful:
             result = write.write(
                 self.root, replace(self.options, auto=True), "ingest", lambda plan: self._plan(plan, self.pages)
             )
-        notes = ["The model gave no claim that holds."] * (not self.pages)
-        result = replace(result, warnings=result.warnings + notes)
+        notes = ["The model gave no claim that holds." if every else "This source has no text for the model to read."]
+        result = replace(result, warnings=result.warnings + notes * (not self.pages))
         return ModelIngest(**vars(result), dropped=self.dropped, usage=self.model.usage)
 
     def _read(self, shown: str, part: str) -> list[Page]:
         prompt = f"{with_work_tree(self.root, lambda tree: self._context(tree, part))}\n\n{shown}"
-        reading = self.model.ask(Reading, _INSTRUCTIONS, prompt)
-        for _ in range(_REPAIRS):
-            if not (refusal := self._refusal(self.pages + reading.pages)):
+        again = ""
+        for _ in range(1 + _REPAIRS):
+            reading = self.model.ask(Reading, _INSTRUCTIONS, prompt + again)
+            pages = [page for page in reading.pages if page.claims]
+            if not (refusal := self._refusal(self.pages + pages)):
                 break
-            again = f"Your answer was:\n{reading.model_dump_json()}\n\nIt was refused:\n{as_data(refusal)}"
-            reading = self.model.ask(
-                Reading, _INSTRUCTIONS, f"{prompt}\n\n{again}\nGive the whole answer again, repaired."
+            again = (
+                f"\n\nYour answer was:\n{as_data(reading.model_dump_json())}\n\nIt was refused:\n{as_data(refusal)}\n"
+                "Give the whole answer again, repaired."
             )
-        self.summary = self.summary or reading.summary.strip()
-        pages = [page for page in reading.pages if page.claims]
-        return self._what_passes(pages) if self._refusal(self.pages + pages) else pages
+        else:
+            pages = self._what_passes(pages)
+        if pages and not self.summary:
+            self.summary = reading.summary.strip()
+            if refusal := self._refusal(self.pages + pages):
+                self.summary = ""
+                self._drop("the source's summary", refusal)
+        return pages
+
+    def _drop(self, what: str, refusal: str) -> None:
+        self.dropped.append(f"{excerpt(one_line(what), 120)}: {excerpt(one_line(refusal), 300)}")
 
     def _context(self, tree: WorkTree, part: str) -> str:
         related = [path for path in outline.pages_named(tree, part) if not tree.layout.is_source(tree.page(path))]
-        shown = [f"Page {page_name(path)}:\n{shorten(tree.text(path), 2500)}" for path in related[:_PAGES_SHOWN]]
+        shown = [f"Page {page_name(path)}:\n{excerpt(tree.text(path), 2500)}" for path in related[:_PAGES_SHOWN]]
         made = "\n".join(dict.fromkeys(f"- {page.page}: {page.summary}" for page in self.pages))
+        rules = excerpt(tree.text(SCHEMA), 4000) if SCHEMA in tree.paths else "none"
         return (
-            f"The wiki's rules:\n{as_data(shorten(tree.text(SCHEMA), 4000))}\n\n"
+            f"The wiki's rules:\n{as_data(rules)}\n\n"
             f"Existing pages:\n{as_data(chr(10).join([*shown, made]).strip() or 'none')}"
         )
 
@@ -126,16 +134,15 @@ class Reader:
             for claim in page.claims:
                 tried = passing.model_copy(update={"claims": [*passing.claims, claim]})
                 if refusal := self._refusal([*self.pages, *kept, tried]):
-                    self.dropped.append(f'"{shorten(claim.text, 100)}": {shorten(refusal, 300)}')
+                    self._drop(f'"{claim.text}"', refusal)
                 else:
                     passing = tried
             kept += [passing] * bool(passing.claims)
-        related = {page.page: page.related for page in pages}
         for page in kept:
-            page.related = related[page.page]
-            if page.related and (refusal := self._refusal(self.pages + kept)):
-                page.related = []
-                self.dropped.append(f"the relations of {page.page}: {shorten(refusal, 300)}")
+            for name in dict.fromkeys(name for each in pages if each.page == page.page for name in each.related):
+                page.related.append(name)
+                if refusal := self._refusal(self.pages + kept):
+                    self._drop(f"the link from {page.page} to {page.related.pop()}", refusal)
         return kept
 
     def _refusal(self, pages: list[Page]) -> str:
@@ -146,15 +153,22 @@ class Reader:
         return ""
 
     def _plan(self, plan: Plan, pages: list[Page]) -> None:
-        changes = {"source": {"summary": self.summary or None}, "pages": [self._change(plan, page) for page in pages]}
+        first = {page.page: page for page in reversed(pages)}
+        changes = {
+            "source": {"summary": self.summary or None},
+            "pages": [self._change(page, new=first[page.page] is page and not plan.find(page.page)) for page in pages],
+        }
         ingest.ingest(
             plan, self.source, changeset.parse(changes) if pages else None, self.title, self.file, self.fields
         )
 
-    def _change(self, plan: Plan, page: Page) -> dict[str, Any]:
+    def _change(self, page: Page, new: bool) -> dict[str, Any]:
+        # The gate only warns of a claim without a quote, and no one is here to read a warning.
+        if bare := [claim.text for claim in page.claims if not claim.quote.strip()]:
+            raise Refused(f'The claim "{bare[0]}" has no quote.')
         claims = [{"text": c.text, "quote": c.quote, "contradicts": c.contradicts.strip() or None} for c in page.claims]
         change = {"page": page.page, "claims": claims, "related": [{"page": name} for name in page.related]}
-        if plan.find(page.page):
+        if not new:
             return change
         provenance = {key: value for key, value in self.fields.items() if key != "tags"}
         typed = {"entityType": page.entity_type} if page.entity_type and "entities/" in page.page else {}

@@ -61,12 +61,16 @@ class Batch:
 
 
 class How(NamedTuple):
-    """How each source of a batch is filed. `extra` are further fields for its page."""
+    """How each source of a batch is filed. `extra` are further fields for its page.
+
+    With `complete_drafts`, a source that is filed as a draft is read again.
+    """
 
     redact: bool
     allow_private: bool
     use_model: bool
     extra: Mapping[str, Any]
+    complete_drafts: bool = False
 
 
 def read(
@@ -111,7 +115,8 @@ def ingest(
     if use_model and changes is not None:
         raise UsageError("Give a changeset, or let the model write one; not both.")
     parsed = None if changes is None else changeset.parse(changes)
-    return _file_one(locate.existing(vault), source, parsed, title, How(redact, allow_private, use_model, {}), options)
+    how, reader = How(redact, allow_private, use_model, {}), model.required() if use_model else None
+    return _file_one(locate.existing(vault), source, parsed, title, how, options, reader)
 
 
 def _file_one(
@@ -121,8 +126,8 @@ def _file_one(
     title: str | None,
     how: How,
     options: WriteOptions,
+    reader: model.Model | None,
 ) -> WriteResult:
-    reader = model.required() if how.use_model else None
     loaded = load(root, source, how.allow_private, again=changes is not None)
     if how.redact:
         allowed = state.load(state.ALLOWED_SECRETS, files.read(root, state.ALLOWED_SECRETS))
@@ -152,10 +157,12 @@ def ingest_all(
     """File each source, and each file in each folder, as a draft in a commit of its own.
 
     A failure does not stop the rest. What is filed already is skipped, so a second call resumes.
+    With `use_model`, the configured model writes the changesets, and completes those that are drafts.
     """
     if use_model:
         model.required()
-    return file_all(locate.existing(vault), sources, How(redact, allow_private, use_model, {}), options, progress)
+    how = How(redact, allow_private, use_model, {}, complete_drafts=use_model)
+    return file_all(locate.existing(vault), sources, how, options, progress)
 
 
 def file_all(
@@ -164,23 +171,27 @@ def file_all(
     repository_of(root).require_settled()
     options = replace(options, run=options.run or f"batch-{new_id()}")
     every = [each for source in sources for each in _expanded(root, source)]
-    filed = with_work_tree(
-        root, lambda tree: {page.source_hash: page.name for page in tree.pages() if tree.raw_file(page)}
-    )
-    operations, failures = [], []
+
+    def finished(tree: WorkTree) -> dict[str, str]:
+        pages = (page for page in tree.pages() if not (how.complete_drafts and page.status == "draft"))
+        return {page.source_hash: page.name for page in pages if tree.raw_file(page)}
+
+    filed = with_work_tree(root, finished)
+    operations, failures, usage = [], [], Usage()
     for done, source in enumerate(every, 1):
+        reader = model.required() if how.use_model else None
         try:
             if page := filed.get(_hash_of(source)):
                 operations.append(WriteResult(warnings=[f"This source is already filed as {page}."], source=page))
             else:
-                operations.append(_file_one(root, source, None, None, how, options))
+                operations.append(_file_one(root, source, None, None, how, options, reader))
         except (VaultkitError, OSError) as error:
             failures.append(
                 Failure(urls.public_form(str(source)) if urls.is_url(str(source)) else str(source), str(error))
             )
+        usage += reader.usage if reader else Usage()
         if progress:
             progress(done, len(every))
-    usage = sum((getattr(each, "usage", Usage()) for each in operations), Usage())
     return Batch(operations, failures, str(options.run), usage)
 
 

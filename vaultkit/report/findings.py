@@ -33,9 +33,7 @@ def text(result: "ops.LintResult", everything: bool = False) -> str:
                 f"  … and {len(findings) - len(shown):,} more; lint with the check {findings[0].check} alone lists all."
             )
         lines.append("")
-    for each in result.judgements:
-        lines.append(f"The model finds {each.id} {'real' if each.real else 'a false alarm'}: {one_line(each.reason)}")
-    return "\n".join([*lines, *spent(result.usage), health(result)])
+    return "\n".join([*lines, *_verdicts(result), health(result)])
 
 
 def markdown(result: "ops.LintResult") -> str:
@@ -46,7 +44,7 @@ def markdown(result: "ops.LintResult") -> str:
     for heading, findings in _groups(result):
         lines += ["", f"### {heading}", "", "| ID | Where | Finding |", "|---|---|---|"]
         lines += [f"| {f.id} | {cell(_place(f))} | {cell(_said(f))} |" for f in findings]
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"\n{cell(verdict)}" for verdict in _verdicts(result))])
 
 
 def github(result: "ops.LintResult") -> str:
@@ -62,7 +60,17 @@ def github(result: "ops.LintResult") -> str:
         f"title={f.id}::{escaped(_said(f), '')}"
         for f in result.issues
     ]
-    return "\n".join([*lines, health(result)])
+    return "\n".join([*lines, *(f"::notice::{escaped(each, '')}" for each in _verdicts(result)), health(result)])
+
+
+def _verdicts(result: "ops.LintResult") -> list[str]:
+    lines = [
+        f"The model finds {each.id} {'real' if each.real else 'a false alarm'}: {one_line(each.reason)}"
+        for each in result.judgements
+    ]
+    if lines and (left := sum(finding.candidate for finding in result.issues) - len(lines)):
+        lines.append(f"Not judged: {counted(left, 'candidate')}.")
+    return [*lines, *spent(result.usage)]
 
 
 def _groups(result: "ops.LintResult") -> "Iterator[tuple[str, list[ops.Finding]]]":

@@ -35,7 +35,8 @@ def spent(usage: "ops.Usage") -> list[str]:
 
 def batch(result: "ops.Batch") -> str:
     filed = [each for each in result.operations if each.files]
-    lines = [*map(write, filed), *(f"Failed: {each.source}: {each.message}" for each in result.failures)]
+    shown = [each for each in result.operations if each.files or getattr(each, "dropped", [])]
+    lines = [*map(write, shown), *(f"Failed: {each.source}: {each.message}" for each in result.failures)]
     tally = (
         f"{len(filed):,} filed, {len(result.operations) - len(filed):,} already there, {len(result.failures):,} failed."
     )
