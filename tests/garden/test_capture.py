@@ -150,7 +150,9 @@ def test_what_is_filed_is_masked_and_marked(own, offer, before):
     with scripted([READING]) as server:
         capture.work()
 
-    assert "createdBy: capture:project\nconfidence: 0.6\n" in own.read("wiki/concepts/ledger.md").replace('"', "")
+    (source,) = own.root.glob("wiki/sources/*.md")
+    for path in ("wiki/concepts/ledger.md", source):
+        assert "createdBy: capture:project\nconfidence: 0.6\n" in own.read(path).replace('"', "")
     assert "Vault-Mode: auto" in own.git("log", "-1")
     everything = (own.git("log", "-p") + "".join(server.requests)).lower()
     assert key[:10].lower() not in everything

@@ -81,6 +81,29 @@ def test_what_a_page_says_is_no_news_and_its_denial_is(vault):
     assert list(found.values()) == [0, 0.9]
 
 
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Would like updates in chat rather than email", True),
+        ("Reports go out as Markdown starting Monday", True),
+        ("Doesn’t read the digest any more.", True),
+        ("Couldn't find any more bugs", False),
+        ("Never got round to the laundry", False),
+        ("Opened the preferences dialog", False),
+        ("Decided on pizza for dinner", False),
+    ],
+)
+def test_the_words_of_a_change_count_only_in_that_sense(vault, text, kept):
+    file_day(vault, 2, "- Prefers email for updates\n")
+    assert (scores(vault, text)[text] >= 0.7) is kept
+
+
+def test_an_errand_does_not_depart_from_another_wish_of_the_same_person(vault):
+    file_day(vault, 2, "- User wants a daily digest at 8\n")
+    errand, change = scores(vault, "- User wants a reminder\n- User wants a daily digest at 6\n").values()
+    assert errand < 0.7 <= change
+
+
 def test_going_back_to_an_old_preference_is_a_change(vault):
     file_day(vault, 2, "- Prefers tabs over spaces\n")
     file_day(vault, 3, "- Prefers spaces over tabs\n")

@@ -15,14 +15,27 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 
 _LASTING = _any_of(
-    r"from now on|going forward|from (?:today|tomorrow|here) on|for good|henceforth|no longer|any ?more"
-    r"|decided|decision|changed? (?:of )?(?:\w+ )?(?:mind|heart|preference)|(?:gave|giving|given) up(?! on)"
+    r"from now on|going forward|from (?:today|tomorrow|here) on|for good|henceforth|in future|no longer|anymore"
+    r"|any more(?! \w)|(?:starting|as of|effective) (?:\w*day|tomorrow|now|immediately|next|this)"
+    r"|decided|decision(?=:)|changed? (?:of )?(?:\w+ )?(?:mind|heart|preference)|(?:gave|giving|given) up(?! on)"
     r"|(?:stop(?:ped)?|quit) \w+ing|new (?:rule|default|policy)|switch(?:ed|ing)? from"
 )
-_PREFERENCE = _any_of(r"prefer\w*|favou?rite|would rather|\w+'d rather|dislikes?|hates?|can't stand|always|never")
-_LIKING = _any_of(r"wants?|likes|(?:i|we) like|loves?|uses|(?:i|we) use|ask(?:ed|s) (?:me )?(?:for|to)")
-_TURN = _any_of(r"now|instead|switch\w*|mov(?:ed|ing) (?:over )?to|dropp(?:ed|ing)|ditch\w*|done with|no more")
-_PASSING = _any_of(r"(?<!from )(?<!of )(?<!starting )today|tonight|this (?:morning|afternoon|once|time)|for now")
+_PREFERENCE = _any_of(
+    r"prefer(?:s|red|ring|ence)?|favou?rite|would rather|\w+'d rather|dislikes?|hates?|can't stand"
+    r"|(?:always|never)(?! (?:\w+ed|got|did|had|was|came|made|heard|mind)\b)"
+)
+_LIKING = _any_of(
+    r"wants?|likes|(?:i|we|would) like|loves?|uses|(?:i|we) use|ask(?:ed|s) (?:me )?(?:for|to)"
+    r"|(?:said|told me) to|please"
+)
+_TURN = _any_of(
+    r"now|instead|rather than|(?<=, )not|switch\w*|mov(?:ed|ing) (?:over )?to|(?:gone|going|went) back to"
+    r"|dropp(?:ed|ing)|ditch\w*|done with|no more"
+)
+_PASSING = _any_of(
+    r"(?<!from )(?<!of )(?<!starting )today|tonight|this (?:morning|afternoon|once|time)"
+    r"|for (?:now|the day|lunch|dinner)"
+)
 _USUAL = _any_of(r"still|as (?:usual|always|ever|before)")
 _RANKING = re.compile(r"(.+) (?:over|to|rather than|instead of) (.+)")
 
@@ -34,7 +47,13 @@ class Wording:
         said = assertion(text)
         self.text, self.negated, self.figures = text.replace("’", "'"), said.negated, said.figures
         self.words = set(said.frame.split())
-        self.stance = bool(_PREFERENCE.search(self.text) or _LIKING.search(self.text))
+        cue = _PREFERENCE.search(self.text) or _LIKING.search(self.text)
+        self.stance = bool(cue)
+        # What a stance is about: neither its verb, nor the one word before it that says whose it is.
+        self.topic = self.words
+        if cue:
+            before = self.text[: cue.start()] if len(self.text[: cue.start()].split()) > 1 else ""
+            self.topic = set(assertion(before + self.text[cue.end() :]).frame.split())
 
 
 def novelty(text: str, past: list[Wording], first: bool) -> tuple[float, str]:
@@ -74,10 +93,10 @@ def _new_stance(event: Wording, past: list[Wording], first: bool) -> str:
     """ "Now" and "wants" are everyday words. They count together, or on the subject of an earlier preference."""
     stances = [other for other in past if other.stance]
     # The name of whoever the logs are about is in many of their events, and is no subject.
-    subject = {word for word in event.words if sum(word in other.words for other in past if not other.stance) < 3}
-    earlier = max(reversed(stances), key=lambda other: len(subject & other.words), default=Wording(""))
-    common, turns = len(subject & earlier.words), _TURN.search(event.text)
-    if (turns and common) or (event.stance and common > 1 and 2 * common >= len(subject)):
+    subject = {word for word in event.topic if sum(word in other.words for other in past if not other.stance) < 3}
+    earlier = max(reversed(stances), key=lambda other: len(subject & other.topic), default=Wording(""))
+    common, turns = len(subject & earlier.topic), _TURN.search(event.text)
+    if (turns and common) or (event.stance and common and 2 * common >= len(subject)):
         return f'departs from "{shorten(earlier.text, 80)}"'
     if (turns and event.stance) or (_PREFERENCE.search(event.text) and not first):
         return "states a new preference"
