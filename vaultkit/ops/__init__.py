@@ -61,6 +61,8 @@ _HOMES = {
         "related",
         "suggest",
     ],
+    "vaultkit.garden.loops": ["Loop"],
+    "vaultkit.ops._loops": ["Loops", "export_loop", "import_loop", "list_loops", "new_loop"],
     "vaultkit.ops._glance": ["Glance", "glance"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
@@ -79,6 +81,7 @@ if TYPE_CHECKING:
     from vaultkit.garden.beliefs import Belief, Drift
     from vaultkit.garden.consolidate import Promotion
     from vaultkit.garden.judging import Judgement
+    from vaultkit.garden.loops import Loop
     from vaultkit.garden.model import Usage
     from vaultkit.garden.prune import Fading
     from vaultkit.garden.reading import ModelIngest
@@ -110,6 +113,7 @@ if TYPE_CHECKING:
     )
     from vaultkit.ops._history import Blame, Log, blame, log, undo
     from vaultkit.ops._linting import LintResult, fix, ignore, lint
+    from vaultkit.ops._loops import Loops, export_loop, import_loop, list_loops, new_loop
     from vaultkit.ops._machines import Archives, archive, clone, list_archives, sync
     from vaultkit.ops._pages import PageEntry, PageList, PageView, list_pages, obsidian_url, show
     from vaultkit.ops._query import query
@@ -153,6 +157,8 @@ __all__ = [
     "Judgement",
     "LintResult",
     "Log",
+    "Loop",
+    "Loops",
     "ModelIngest",
     "Neighbour",
     "Operation",
@@ -192,6 +198,7 @@ __all__ = [
     "commit",
     "connection",
     "consolidate",
+    "export_loop",
     "export_vault",
     "feedback",
     "fix",
@@ -199,16 +206,19 @@ __all__ = [
     "global_vault",
     "ignore",
     "impact",
+    "import_loop",
     "import_vault",
     "ingest",
     "ingest_all",
     "init",
     "lint",
     "list_archives",
+    "list_loops",
     "list_pages",
     "log",
     "merge",
     "mv",
+    "new_loop",
     "obsidian_url",
     "path",
     "prune",

@@ -1,0 +1,43 @@
+"""Research loops. A pass changes a loop's state with an ordinary `apply`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from vaultkit.change.options import WriteOptions, WriteResult
+from vaultkit.change.write import write
+from vaultkit.garden import loops
+from vaultkit.garden.loops import Loop
+from vaultkit.store import locate
+from vaultkit.wiki.worktree import with_work_tree
+
+
+@dataclass(frozen=True)
+class Loops:
+    """`templates` maps each template's name to its summary."""
+
+    loops: list[Loop]
+    templates: dict[str, str]
+
+
+def list_loops(*, vault: str | Path | None = None) -> Loops:
+    """The vault's loops, and the templates for new ones."""
+    return Loops(with_work_tree(locate.existing(vault), loops.loops), loops.templates())
+
+
+def new_loop(
+    template: str, *, name: str, topics: str, vault: str | Path | None = None, options: WriteOptions = WriteOptions()
+) -> WriteResult:
+    """Make a loop from a template. From then on it is the vault's, and no upgrade touches it."""
+    return write(locate.existing(vault), options, "loop", lambda plan: loops.new(plan, template, name, topics))
+
+
+def export_loop(name: str, *, vault: str | Path | None = None) -> str:
+    """A loop's Markdown, without its passes, what it has seen and its lessons."""
+    return with_work_tree(locate.existing(vault), lambda tree: loops.exported(tree, name))
+
+
+def import_loop(
+    text: str, *, name: str | None = None, vault: str | Path | None = None, options: WriteOptions = WriteOptions()
+) -> WriteResult:
+    """Add a loop that `export_loop` wrote, with no state."""
+    return write(locate.existing(vault), options, "loop", lambda plan: loops.imported(plan, text, name))
