@@ -8,7 +8,7 @@ BIN := .venv/bin
 endif
 PIP := $(BIN)/python -m pip install --quiet --no-cache-dir --disable-pip-version-check
 
-.PHONY: demo test test-hosts check docs bench
+.PHONY: demo test test-hosts test-viewer check docs bench
 
 demo: .venv/installed
 	@$(BIN)/python examples/demo.py
@@ -19,6 +19,12 @@ test: .venv/installed-dev
 test-hosts: .venv/installed-dev
 	$(BIN)/python -m pytest -q -m installs
 	bash tests/real_hosts/run $(BIN)/python
+
+test-viewer: .venv/installed-dev
+	@[ -n "$$CHROMIUM" ] || command -v chromium >/dev/null || { \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update -qq && $$sudo apt-get install -qq -y --no-install-recommends chromium fonts-liberation; }
+	$(BIN)/python -m pytest -q -m browser tests/viewer
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -35,3 +35,4 @@ jobs:
         with:
           node-version: "22"
       - run: make test-hosts
+      - run: CHROMIUM=$(command -v google-chrome) make test-viewer

@@ -38,8 +38,8 @@ export class Camera {
   }
 
   #fit(left, right, top, bottom, ease) {
-    const room = [Math.max(60, this.width - 150), Math.max(60, this.height - 120 - this.inset)];
-    const zoom = Math.min(room[0] / (right - left + 1), room[1] / (bottom - top + 1), 4.5);
+    const room = [Math.max(60, this.width - 200), Math.max(60, this.height - 120 - this.inset)];
+    const zoom = Math.min(room[0] / (right - left + 1), room[1] / (bottom - top + 1), 7);
     const gaps = [(left + right) / 2 - this.pan[0], (top + bottom) / 2 + (this.inset / 2 - 10) / zoom - this.pan[1]];
     this.pan = this.pan.map((v, axis) => v + gaps[axis] * ease);
     this.zoom *= (zoom / this.zoom) ** ease;

@@ -2,6 +2,8 @@
 
 const CELL = 4;
 const LONGEST = 30;
+// So many titles may hide a middling page; the rest only a small one.
+const HUBS = 10;
 
 export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles, limit }) {
   const columns = Math.ceil(width / CELL) + 1, taken = new Uint8Array(columns * (Math.ceil(height / CELL) + 1));
@@ -18,24 +20,32 @@ export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles
   const cover = ({ x, y, r }) => take([x - r * 0.7, y - r * 0.7, r * 1.4, r * 1.4]);
 
   obstacles.forEach(take);
-  nodes.slice(0, 400).filter((node) => node.r > 6).forEach(cover);
-  Object.assign(pen, { textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: theme.ground });
+  const coverLarger = (least) => nodes.slice(0, 400).filter((node) => node.r > least).forEach(cover);
+  coverLarger(9);
+  Object.assign(pen, { textBaseline: "middle" });
   let drawn = 0;
   for (const node of nodes.slice(0, limit * 5)) {
-    const bold = strong.has(node), size = bold ? 13 : node.size > 2.6 || nodes.length < 30 ? 12.5 : 11;
+    const bold = strong.has(node), hub = drawn < HUBS && node.size > 2.4;
+    const size = bold || hub || nodes.length < 15 ? 13 : 11.5;
     const letters = [...node.title], longest = bold ? 70 : LONGEST;
     const text = letters.length > longest ? `${letters.slice(0, longest - 1).join("").trimEnd()}…` : node.title;
-    pen.font = `${bold || node.size > 2.6 ? 600 : 400} ${size}px ${theme.font}`;
+    pen.font = `${bold || hub ? 600 : 400} ${size}px ${theme.font}`;
     const w = pen.measureText(text).width, h = size + 2, { x, y } = node, gap = node.r + 5;
     const places = [[x - w / 2, y + gap], [x - w / 2, y - gap - h], [x + gap, y - h / 2], [x - gap - w, y - h / 2]];
+    // On a ring, the side away from the centre is the free one.
+    const [across, down] = node.ring ?? [0, 0];
+    places.unshift(places[Math.abs(across) * 4 > Math.abs(down) ? 2 + (across < 0) : +(down < 0)]);
     const place = places.find((each) => free([...each, w, h])) ?? (bold && places[0]);
     if (!place) continue;
     take([place[0] - 6, place[1] - 2, w + 12, h + 4]);
     cover(node);
-    pen.globalAlpha = 0.85;
-    pen.strokeText(text, place[0], place[1] + h / 2);
-    Object.assign(pen, { globalAlpha: bold || size > 11 ? 1 : 0.85, fillStyle: theme.ink });
+    Object.assign(pen, { globalAlpha: 0.82, fillStyle: theme.ground });
+    pen.beginPath();
+    pen.roundRect(place[0] - 3, place[1] - 1, w + 6, h + 1, 4);
+    pen.fill();
+    Object.assign(pen, { globalAlpha: bold || size > 12 ? 1 : 0.9, fillStyle: theme.ink });
     pen.fillText(text, place[0], place[1] + h / 2);
     if (++drawn >= limit) break;
+    if (drawn === HUBS) coverLarger(5.5);
   }
 }

@@ -5,8 +5,8 @@ import { repel } from "./repulsion.js";
 const COLD = 0.01;
 const LINK_LENGTH = 34;
 const REPULSION = 22;
-const GRAVITY = 0.035;
-const COHESION = 0.11;
+const GRAVITY = 0.05;
+const COHESION = 0.045;
 // A link between communities pulls weakly, or a well-linked vault is one ball.
 const BRIDGE = 0.05;
 const DAMPING = 0.58;
@@ -14,6 +14,8 @@ const DAMPING = 0.58;
 onmessage = ({ data: { at, mass, ends, community, heat } }) => {
   const count = mass.length, speed = new Float64Array(count * 3), degree = new Int32Array(count);
   for (const end of ends) degree[end]++;
+  // Where pages have many links each, longer links leave room to see them.
+  const rest = LINK_LENGTH * Math.min(3.5, Math.max(1, ends.length / count / 6));
   const groups = community.reduce((most, each) => Math.max(most, each + 1), 0);
 
   function pullLinks(alpha) {
@@ -24,7 +26,7 @@ onmessage = ({ data: { at, mass, ends, community, heat } }) => {
       const dz = at[q + 2] + speed[q + 2] - at[p + 2] - speed[p + 2];
       const length = Math.sqrt(dx * dx + dy * dy + dz * dz) || 1;
       const stiffness = (community[a] === community[b] ? 0.6 : BRIDGE) / Math.min(degree[a], degree[b]);
-      const pull = ((length - LINK_LENGTH) / length) * alpha * stiffness;
+      const pull = ((length - rest) / length) * alpha * stiffness;
       const onB = (pull * degree[a]) / (degree[a] + degree[b]), onA = pull - onB;
       speed[p] += dx * onA; speed[p + 1] += dy * onA; speed[p + 2] += dz * onA;
       speed[q] -= dx * onB; speed[q + 1] -= dy * onB; speed[q + 2] -= dz * onB;
@@ -43,7 +45,7 @@ onmessage = ({ data: { at, mass, ends, community, heat } }) => {
       for (let axis = 0; axis < 3; axis++) {
         const here = at[i * 3 + axis];
         const toGroup = c < 0 ? 0 : (sums[c + axis] / sums[c + 3] - here) * COHESION;
-        speed[i * 3 + axis] += (toGroup - here * GRAVITY * (degree[i] ? 1 : 1.3)) * alpha;
+        speed[i * 3 + axis] += (toGroup - here * GRAVITY * (c < 0 && groups ? 1.5 : 1)) * alpha;
       }
     }
   }

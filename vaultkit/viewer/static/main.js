@@ -6,7 +6,7 @@ import { assignGroups } from "./colours.js";
 import { $, address, counted, notify } from "./dom.js";
 import { setUpSearch, setUpSwitcher } from "./finding.js";
 import { inherit, placeOnRings, seed, simulate } from "./layout.js";
-import { applyView, buildGraph, nodesAt, setCommunities, setSteps } from "./model.js";
+import { LARGE, applyView, buildGraph, nodesAt, setCommunities, setSteps } from "./model.js";
 import { closePanel, showOperation, showPage } from "./panel.js";
 import { followPointer } from "./pointer.js";
 import { Scene } from "./scene.js";
@@ -15,12 +15,12 @@ import { showSource } from "./source.js";
 import { Timeline } from "./timeline.js";
 
 const POLL_MS = 1500;
-// Communities that come this quickly shape the first picture. Later ones rearrange it.
-const PATIENCE_MS = 600;
 // Below this heat, pages are near their final places.
 const SHAPED = 0.2;
 
 let graph = buildGraph({ name: "", pages: [], links: [] });
+let trouble = null;
+let announceSettled = () => {};
 const view = { isolated: new Set(), focus: null, rings: 1, hits: null };
 const scene = new Scene($("graph"));
 const timeline = new Timeline(() => {
@@ -34,7 +34,7 @@ const searchAgain = setUpSearch((hits) => {
   update();
 });
 
-const opened = () => decodeURIComponent(location.hash.slice(1));
+const opened = () => new URLSearchParams(`at=${location.hash.slice(1)}`).get("at");
 const close = () => (location.hash = "");
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
@@ -84,49 +84,61 @@ function layOut(heat) {
   $("graph").dataset.layout = "forming";
   simulate(graph, scene.camera.solid, heat, (alpha) => {
     $("graph").dataset.layout = alpha > SHAPED ? "forming" : alpha ? "shaped" : "settled";
+    if (!alpha) announceSettled();
     scene.wake();
   });
 }
 
-async function load() {
-  const old = graph, next = buildGraph(await ask("graph")), first = !old.nodes.length;
-  const clustered = ask("clusters").then((clusters) => setCommunities(next, clusters));
-  const dated = ask("timeline").then((steps) => setSteps(next, steps));
-  const rest = Promise.all([clustered, dated]);
-  await (first ? Promise.race([rest, sleep(PATIENCE_MS)]) : rest);
-  const shapedByCommunities = next.communities.length > 0;
+/** Add communities and history to a graph. It can do without either, so a failure is only told of. */
+function enrich(next) {
+  const told = (error) => (trouble = error.message);
+  return Promise.all([
+    next.edges.length && ask("clusters").then((clusters) => setCommunities(next, clusters), told),
+    ask("timeline").then((steps) => setSteps(next, steps), told),
+  ]);
+}
 
-  graph = next;
+function arrange() {
+  seed(graph);
+  layOut(1);
+}
+
+function present() {
+  const clustered = graph.communities.length > 1 && graph.nodes.length > 40;
+  if (!$("colour").dataset.chosen) $("colour").value = clustered ? "community" : "kind";
   document.title = `${graph.name} · vaultkit`;
   $("name").textContent = graph.name;
   offerFilters(graph);
   timeline.setSteps(graph.steps);
-  if (first) {
-    if (shapedByCommunities && graph.nodes.length > 40) $("colour").value = "community";
-    seed(graph);
-    for (const node of graph.nodes) node.at = [...node.home];
-  } else {
-    inherit(graph, old);
-  }
-  const shape = ({ nodes, edges }) => `${nodes.map(({ path }) => path)} ${edges.flat().map(({ id }) => id)}`;
-  if (first || $("graph").dataset.layout !== "settled" || shape(old) !== shape(graph)) layOut(first ? 1 : 0.1);
   update();
   route();
-  if (view.hits) searchAgain();
+}
 
-  const stepsKnown = graph.steps.length;
-  await rest;
-  if (!shapedByCommunities && graph.communities.length) {
-    if (!$("colour").dataset.chosen && graph.nodes.length > 40) $("colour").value = "community";
-    // Someone who has zoomed in is reading the picture, which must then stay as it is.
-    if (scene.camera.fitting) {
-      seed(graph);
-      layOut(1);
-    }
-  }
-  timeline.setSteps(graph.steps);
-  update();
-  if (graph.steps.length > stepsKnown) route();
+async function loadFirst(next) {
+  // A large vault's communities take seconds, so they wait until there is a graph to look at.
+  const large = next.nodes.length > LARGE;
+  if (!large) await enrich(next);
+  graph = next;
+  arrange();
+  for (const node of graph.nodes) node.at = [...node.home];
+  present();
+  if (!large) return;
+  await new Promise((settled) => (announceSettled = settled));
+  await enrich(graph);
+  // Someone who has zoomed in is reading the picture, which must then stay as it is.
+  if (scene.camera.fitting) arrange();
+  present();
+}
+
+async function loadAgain(next) {
+  await enrich(next);
+  const shape = ({ nodes, edges }) => `${nodes.map(({ path }) => path)} ${edges.flat().map(({ id }) => id)}`;
+  const same = $("graph").dataset.layout === "settled" && shape(next) === shape(graph);
+  inherit(next, graph);
+  graph = next;
+  if (!same) layOut(0.1);
+  present();
+  if (view.hits) searchAgain();
 }
 
 async function follow() {
@@ -134,9 +146,13 @@ async function follow() {
   for (;;) {
     try {
       const version = known && document.hidden ? known : await ask("version");
-      if (version !== known) await load();
+      if (version !== known) {
+        const next = buildGraph(await ask("graph"));
+        trouble = null;
+        await (graph.nodes.length ? loadAgain(next) : loadFirst(next));
+      }
       known = version;
-      notify(graph.nodes.length ? null : "This vault has no pages yet. They appear here as they are written.");
+      notify(graph.nodes.length ? trouble : "This vault has no pages yet. They appear here as they are written.");
     } catch (error) {
       notify(error.message);
     }

@@ -1,5 +1,8 @@
 // The graph as the browser holds it, and which of its pages a view shows.
 
+/** Past this many pages, a quick picture matters more than a smooth one. */
+export const LARGE = 3000;
+
 export function buildGraph({ name, pages, links }) {
   const nodes = pages.map(([path, title, kind, tags, aliases, day], id) => ({
     id, path, title, kind, tags, aliases,

@@ -40,10 +40,11 @@ export async function showPage(path, { titleOf, hasHistory, focus, close }) {
   actions.append(obsidian, closer(close));
 
   const body = article(page);
+  const summary = body.textContent.startsWith(page.summary) ? "" : page.summary;
   const history = hasHistory ? ask("history", { path }) : Promise.resolve([]);
   reading.replaceChildren(
     actions,
-    el("header", {}, el("h1", {}, page.title), page.summary && el("p", { className: "summary" }, page.summary)),
+    el("header", {}, el("h1", {}, page.title), summary && el("p", { className: "summary" }, summary)),
     ...tabs({
       Page: { view: el("div", {}, body, properties(page)) },
       Backlinks: list(Promise.resolve(page.backlinks), ([from, title]) => row(from, title, from), "No page links here."),

@@ -2,10 +2,11 @@
 
 import { Camera } from "./camera.js";
 import { drawLabels } from "./labels.js";
+import { LARGE } from "./model.js";
 
 // A moving picture makes do with a sample of the links; the one at rest has them all, up to a larger limit.
 const EDGES_MOVING = 3500;
-const EDGES_AT_REST = 30000;
+const EDGES_AT_REST = 12000;
 const REST_AFTER_MS = 350;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -69,7 +70,7 @@ export class Scene {
 
   #advance(now) {
     const elapsed = now - this.#last > 500 ? 16 : Math.max(1, now - this.#last);
-    const ease = calm.matches ? 1 : 1 - Math.exp(-elapsed / 90);
+    const ease = calm.matches || this.nodes.length > LARGE ? 1 : 1 - Math.exp(-elapsed / 90);
     this.#last = now;
     let furthest = 0;
     for (const node of this.nodes) {
@@ -95,7 +96,7 @@ export class Scene {
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     Object.assign(pen, { globalAlpha: 1, fillStyle: theme.ground });
     pen.fillRect(0, 0, width + 1, height + 1);
-    const unit = Math.max(0.9, Math.min(5, 3.3 * camera.zoom ** 0.62));
+    const unit = Math.max(0.9, Math.min(5, 2.9 * camera.zoom ** 0.55));
     for (const node of this.nodes) node.r = node.size * unit * node.depth;
     const seen = ({ x, y, r }) => x > -r && y > -r && x < width + r && y < height + r;
     const visible = this.nodes.filter(seen);
@@ -105,7 +106,8 @@ export class Scene {
     const strong = new Set([this.hovered, selected].filter(Boolean));
 
     this.#drawRings();
-    this.#drawEdges(this.edges.filter(([a, b]) => seen(a) || seen(b)), edgeLimit, lit ? 0.45 : 1);
+    const edges = visible.length < this.nodes.length ? this.edges.filter(([a, b]) => seen(a) || seen(b)) : this.edges;
+    this.#drawEdges(edges, edgeLimit, lit ? 0.45 : 1);
     const hub = centre ?? selected;
     if (hub) {
       const spokes = [...hub.near].filter((node) => node.shown).map((node) => [hub, node]);
@@ -116,7 +118,7 @@ export class Scene {
     const named = visible.filter((node) => !strong.has(node) && (!lit || lit.has(node) || visible.length < 30));
     const bars = [...this.canvas.parentElement.querySelectorAll(".bar:not([hidden])")];
     const obstacles = bars.map((bar) => [bar.offsetLeft, bar.offsetTop, bar.offsetWidth, bar.offsetHeight]);
-    const limit = Math.ceil((width * height) / (named.length > 300 ? 24000 : 13000));
+    const limit = Math.ceil((width * height) / (named.length > 300 ? 34000 : named.length > 60 ? 22000 : 9000));
     drawLabels(pen, [...strong, ...inTurns(named)], { width, height, theme, strong, obstacles, limit });
   }
 
@@ -139,7 +141,7 @@ export class Scene {
       else byGroup.get(a.group)?.push(edge) ?? byGroup.set(a.group, [edge]);
     }
     // The more lines there are, the fainter each, so that the whole keeps about the same weight.
-    const weight = Math.min(0.6, 9 / Math.sqrt(edges.length / stride)) * Math.min(1.6, devicePixelRatio) * emphasis;
+    const weight = Math.min(0.6, 7.5 / Math.sqrt(edges.length / stride)) * Math.min(1.6, devicePixelRatio) * emphasis;
     this.#stroke(bridges, this.theme.dim, weight * (edges.length < 60 ? 1 : 0.4));
     for (const [group, own] of byGroup) this.#stroke(own, group.colour[this.theme.shade], Math.min(0.7, weight * 1.15));
   }
@@ -165,8 +167,15 @@ export class Scene {
     Object.assign(pen, { strokeStyle: theme.ground, lineWidth: 1 });
     for (const node of backToFront) {
       const { x, y, r } = node, own = node.group.colour[theme.shade];
+      const alpha = lit && !lit.has(node) && !strong.has(node) ? faded : Math.min(1, node.depth ** 3);
+      if (alpha < 1 && r > 4) {
+        // Links must not show through a large, faded page.
+        Object.assign(pen, { globalAlpha: 1, fillStyle: (colour = theme.ground) });
+        disc(node, r);
+        pen.fill();
+      }
       if (own !== colour) pen.fillStyle = colour = own;
-      pen.globalAlpha = lit && !lit.has(node) ? faded : Math.min(1, node.depth ** 3);
+      pen.globalAlpha = alpha;
       if (r < 1.8) {
         pen.fillRect(x - r * 0.85, y - r * 0.85, r * 1.7, r * 1.7);
       } else {
