@@ -42,6 +42,14 @@ def test_a_source_is_stale_by_its_bytes_and_never_by_its_time(folder, by_hash):
     assert said(folder, "STALE-SOURCE") == [("warn", "its raw file raw/r.txt is gone")]
 
 
+def test_a_raw_file_that_goes_is_another_finding_than_one_that_changed(folder):
+    source(folder, "sourceHash: " + hashlib.sha256(b"An older text.").hexdigest() + "\n")
+    (changed,) = folder.lint("STALE-SOURCE")
+    (folder.root / "raw/r.txt").unlink()
+    (gone,) = folder.lint("STALE-SOURCE")
+    assert gone.id != changed.id
+
+
 def test_a_raw_file_needs_a_page_but_its_extracted_text_and_an_embedded_image_do_not(folder):
     for path in ("raw/new.pdf", "raw/new.pdf.txt", "raw/shown.png"):
         folder.write(path, "x")

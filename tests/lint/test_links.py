@@ -2,6 +2,8 @@
 
 import pytest
 
+from vaultkit.lint import finding, missing_page
+
 
 def subjects(vault, check):
     return [finding.subject for finding in vault.lint(check)]
@@ -151,3 +153,36 @@ def test_names_that_need_no_page(folder, text):
 def test_only_the_whole_name_is_guessed(folder):
     thrice(folder, "It is run by the Bank of\nEngland, as is all of the money in England.")
     assert subjects(folder, "MISSING-PAGE") == ["Bank of England"]
+
+
+def test_only_the_most_wanted_names_get_a_search_for_a_near_spelling(folder, monkeypatch):
+    monkeypatch.setattr(missing_page, "NEAR_SPELLINGS", 1)
+    thrice(folder, "[[replicaton]] [[compactoin]]")
+    folder.write("replication.md", "[[compactoin]]")
+    folder.write("compaction.md", "Text")
+    assert {f.subject: f.hint for f in folder.lint("MISSING-PAGE")} == {
+        "compactoin": "If compaction is meant, add the name to it as an alias.",
+        "replicaton": "Create the page, or add the name as an alias of one.",
+    }
+
+
+def test_renames_are_gone_through_once_however_many_links_are_broken(folder, monkeypatch):
+    class Renames(dict):
+        passes = 0
+
+        def __iter__(self):
+            self.passes += 1
+            return super().__iter__()
+
+    renames = Renames({"x/y/Old.md": "between.md", "between.md": "new.md", "p.md": "q.md", "q.md": "p.md"})
+    monkeypatch.setattr(finding.Scope, "renames", renames)
+    folder.write("a.md", "[[old]]\n[[y/old]]\n[[z/old]]\n[[p]]\n")
+    folder.write("new.md", "Text")
+    assert [f.target for f in folder.lint("BROKEN-LINK")] == ["new", "new", None, None]
+    assert renames.passes == 1
+
+
+def test_the_hint_for_a_heading_is_a_spelling_that_opens_it(folder):
+    folder.write("a.md", "[[b#Hard fork]]")
+    folder.write("b.md", "## _Hard_ fork\n")
+    assert [f.hint for f in folder.lint("BROKEN-LINK")] == ["The heading is `_Hard_ fork`."]

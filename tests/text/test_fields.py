@@ -93,3 +93,9 @@ def test_an_edit_past_the_size_limit_is_refused():
 @given(STRINGS, STRINGS, STRINGS)
 def test_a_splice_keeps_both_sides(head, old, tail):
     assert splice(head + old + tail, len(head), len(head + old), "new") == head + "new" + tail
+
+
+def test_a_file_with_carriage_returns_alone_is_edited_in_place():
+    text = fields.set_field("---\rtitle: A\rtags:\r  - a\r  - b\r---\rBody\r", "title", "B")
+    text = fields.drop_items(fields.add_items(text, "tags", ["c"]), "tags", lambda tag: tag == "a")
+    assert text == "---\rtitle: B\rtags:\r  - b\r  - c\r---\rBody\r"

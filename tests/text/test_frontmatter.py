@@ -24,7 +24,7 @@ def test_invalid_yaml_is_salvaged_and_its_line_is_named(line, value):
     assert [(flaw.line, flaw.key) for flaw in front.flaws] == [(3, "k")]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("bom", ["", "\ufeff"])
 def test_scalars_read_as_typed_however_the_file_was_saved(bom, newline):
     text = bom + "---\na: no\nb: 1.10 # c\nc:\nd: |\n  x\n  ---\n---\n\nBody".replace("\n", newline)

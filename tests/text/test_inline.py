@@ -106,3 +106,32 @@ def test_relinking_keeps_style_heading_and_label(old, as_typed, new):
 def test_relinking_within_single_quotes_keeps_the_yaml_valid():
     link = inline.wikilink("[[a]]", at=4, style="field")
     assert relink.edit("k: '[[a]]'", link, "it's.md", "from.md") == (4, 9, "[[it''s]]")
+
+
+@pytest.mark.parametrize(
+    ("text", "targets"),
+    [
+        ("[![img](a.png)](b.md)", ["a.png", "b.md"]),
+        ("[![img](https://example.com/a.png) and words](b.md)", ["b.md"]),
+        ("[![img](a.png)](https://example.com)", ["a.png"]),
+        ("[see ![img](a.png)] [[b]]", ["a.png", "b"]),
+    ],
+)
+def test_a_link_around_an_image_is_seen_with_the_image(text, targets):
+    links = found(text)
+    assert [link.target for link in links] == targets
+    assert all(link.target in text[link.start : link.end] for link in links)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("It is _very_ (__very much__) so.", "It is very (very much) so."),
+        ("_See [[a|b]] on `x_` and max_size_.", "See b on x_ and max_size."),
+        ("[_Dune_](a.md) and [[a|_Emma_]]", "Dune and Emma"),
+        (r"`_code_`, \_escaped\_, [[_name_]]", "_code_, _escaped_, _name_"),
+        ("snake_case_name, _private, __init__.py, a/_b_/c", "snake_case_name, _private, __init__.py, a/_b_/c"),
+    ],
+)
+def test_plain_text_loses_the_underscores_of_emphasis_and_no_others(text, shown):
+    assert inline.plain(text) == shown

@@ -48,3 +48,7 @@ def test_a_flaw_in_one_key_leaves_the_others():
 def test_a_bad_byte_is_located_and_a_typed_replacement_character_is_not_one():
     assert parse("p.md", "\ufffd\n".encode())[0].is_readable
     assert [flaw.line for flaw in parse("p.md", "\ufffd\n".encode() + b"\xe9")[0].flaws] == [2]
+
+
+def test_a_page_with_carriage_returns_alone_reads_the_same():
+    assert parse("a.md", PAGE.replace("\n", "\r").encode()) == parse("a.md", PAGE.encode())

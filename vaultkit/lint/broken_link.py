@@ -12,8 +12,8 @@ from vaultkit.wiki.resolver import has_fragment
 from vaultkit.wiki.snapshot import Snapshot
 
 NAME = "BROKEN-LINK"
-# Looking for a near spelling reads every page's name, so only so many links get one.
-_NEAR_SPELLINGS = 200
+# Looking for a near spelling reads every page's name, so a check does it only so many times.
+NEAR_SPELLINGS = 200
 
 
 def check(scope: Scope) -> Iterator[Finding]:
@@ -30,7 +30,7 @@ def check(scope: Scope) -> Iterator[Finding]:
         if target and page.is_readable:
             fix = f"point it at {page_name(target)}"
         else:
-            if link.target not in near and len(near) < _NEAR_SPELLINGS:
+            if link.target not in near and len(near) < NEAR_SPELLINGS:
                 near[link.target] = near_spelling(snapshot, link.target, 75 if scope.before else 88)
             target = target or near.get(link.target)
             hint = target and f"The closest page is {page_name(target)}."
@@ -40,14 +40,13 @@ def check(scope: Scope) -> Iterator[Finding]:
 
 def certain_target(scope: Scope, target: str) -> str | None:
     """The one page that a broken link can mean: by a rename in git, or by its title, alias or name."""
-    snapshot, written = scope.snapshot, "/" + fold(page_name(target)).lstrip("./")
+    snapshot, written = scope.snapshot, fold(page_name(target)).lstrip("./")
     if ".." in target.split("/") and scope.before:
         return None
-    moved = {scope.moved(old) for old in scope.renames if ("/" + fold(page_name(old))).endswith(written)}
-    pages = [path for path in moved if path in snapshot.paths] or _named(snapshot, page_name(target))
+    pages = list(scope.moved_by_name.get(written, ())) or _named(snapshot, page_name(target))
     if not pages and "/" in target:
         folder = written.rpartition("/")[0]
-        pages = [p for p in _named(snapshot, last_name(target)) if fold(p).rpartition("/")[0].endswith(folder[1:])]
+        pages = [p for p in _named(snapshot, last_name(target)) if fold(p).rpartition("/")[0].endswith(folder)]
     return pages[0] if len(pages) == 1 else None
 
 
@@ -78,7 +77,8 @@ def _doubts(scope: Scope, origin: str, link: Link, matches: list[str]) -> Iterat
         if not page.is_readable or has_fragment(page, link.fragment):
             return
         meant = (heading for heading in page.headings if loose(inline.plain(heading)) == loose(link.fragment))
-        hint = next((f"The heading is `{inline.plain(heading)}`." for heading in meant), None)
+        spellings = (each for heading in meant for each in (inline.plain(heading), heading))
+        hint = next((f"The heading is `{each}`." for each in spellings if has_fragment(page, each)), None)
         what = "block" if link.fragment.startswith("^") else "heading"
         message = f"{page_name(target)} has no {what} `{link.fragment}`"
         yield found(NAME, "warn", origin, link.line, f"{link.target}#{link.fragment}", message, hint=hint)

@@ -1,10 +1,11 @@
 """What a check is given, and what it gives back."""
 
 import functools
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from vaultkit.text.names import page_name, short_hash
+from vaultkit.text.names import fold, page_name, short_hash
 from vaultkit.text.records import Link
 from vaultkit.wiki.page import Page
 from vaultkit.wiki.snapshot import Snapshot
@@ -88,6 +89,17 @@ class Scope:
         from vaultkit.wiki.history import follow
 
         return follow(path, self.renames, self.snapshot.paths)
+
+    @functools.cached_property
+    def moved_by_name(self) -> dict[str, set[str]]:
+        """Where renamed files are now, by each folded name that fitted an old path: `c`, `b/c` and `a/b/c`."""
+        places = defaultdict(set)
+        for old in self.renames:
+            if (now := self.moved(old)) in self.snapshot.paths:
+                parts = fold(page_name(old)).split("/")
+                for first in range(len(parts)):
+                    places["/".join(parts[first:])].add(now)
+        return dict(places)
 
     @functools.cached_property
     def renames(self) -> dict[str, str]:

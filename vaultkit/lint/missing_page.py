@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vaultkit.lint.broken_link import certain_target, near_spelling
+from vaultkit.lint.broken_link import NEAR_SPELLINGS, certain_target, near_spelling
 from vaultkit.lint.finding import Finding, Scope, found
 from vaultkit.text.names import fold, last_name, loose, page_name
 
@@ -20,9 +20,9 @@ _HINT = "Create the page, or add the name as an alias of one."
 def check(scope: Scope) -> Iterator[Finding]:
     known = {name for name, _ in scope.snapshot.names()}
     wanted = {name: uses for name, uses in _dead_links(scope).items() if len(uses) >= _PAGES and name not in known}
-    for uses in wanted.values():
+    for rank, uses in enumerate(sorted(wanted.values(), key=len, reverse=True)):
         if not certain_target(scope, target := min(uses.values())):
-            near = near_spelling(scope.snapshot, target)
+            near = near_spelling(scope.snapshot, target) if rank < NEAR_SPELLINGS else None
             hint = f"If {page_name(near)} is meant, add the name to it as an alias." if near else _HINT
             yield _finding(target.rpartition("/")[2], list(uses), hint, candidate=False)
     for name, paths in itertools.islice(_guesses(scope, known | set(wanted)), _GUESSES):

@@ -17,7 +17,8 @@ def check(scope: Scope) -> Iterator[Finding]:
             continue
         raw = snapshot.raw_file(page)
         if raw is None:
-            yield found(NAME, "warn", page.path, None, page.source_file, f"its raw file {page.source_file} is gone")
+            message = f"its raw file {page.source_file} is gone"
+            yield found(NAME, "warn", page.path, None, f"missing {page.source_file}", message)
         elif not page.source_hash:
             unhashed[page.path] = raw
         elif snapshot.hash(raw) not in (page.source_hash, ""):

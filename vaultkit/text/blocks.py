@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from vaultkit.text.lines import line_starts, with_newline
+from vaultkit.text.lines import line_starts, with_line_feeds, with_newline
 
 _KINDS = {
     "heading_open": "heading",
@@ -48,7 +48,7 @@ class Block(NamedTuple):
 
 def blocks(text: str, body_start: int = 0) -> list[Block]:
     body = text[body_start:]
-    first_line = text.count("\n", 0, body_start) + 1
+    first_line = with_line_feeds(text[:body_start]).count("\n") + 1
     starts = [*line_starts(text, body_start), len(text)]
     tokens: list[Token] = []
     body = with_newline(body, "\n")

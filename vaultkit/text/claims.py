@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from vaultkit.text.inline import ANCHOR, WIKILINK, unescape
-from vaultkit.text.lines import split_lines
+from vaultkit.text.lines import split_lines, with_line_feeds
 from vaultkit.text.names import fold
 
 CONTRADICTED = "⚠ contradicted by"
@@ -58,6 +58,7 @@ class Claim(NamedTuple):
 
 def parse(item: str) -> Claim:
     """Take a list item apart. Nested bullets are neither words nor marks."""
+    item = with_line_feeds(item)
     bullet = _BULLET.match(item)
     start = bullet.end() if bullet else 0
     own_end = len(item)
@@ -109,7 +110,7 @@ def with_kind(mark: str, kind: str) -> str:
 
 def mark_citations(mark: str) -> list[Citation]:
     """A mark names its first source in its first line, and gives that source's anchor in its last."""
-    head, _, below = mark.partition("\n")
+    head, _, below = with_line_feeds(mark).partition("\n")
     link = found[0] if (found := _PIECE.search(head)) else ""
     citations = _trailing_citations(" ".join(re.sub(r"(?m)^[ \t]*>", "", below).split()))[1]
     anchored = [Citation(link, anchor) for own, anchor in citations if not own]

@@ -11,7 +11,7 @@ from frontmatter.default_handlers import YAMLHandler
 from vaultkit.errors import Refused
 from vaultkit.text import frontmatter
 from vaultkit.text.frontmatter import Entry, Frontmatter
-from vaultkit.text.lines import splice
+from vaultkit.text.lines import splice, with_line_feeds
 from vaultkit.text.values import as_list, as_read
 
 
@@ -88,7 +88,7 @@ def drop_items(text: str, key: str, unwanted: Callable[[str], bool]) -> str:
             if node.flow_style:
                 start, end = _with_comma(text, start, end)
             else:
-                start, end = text.rfind("\n", 0, start) + 1, text.index("\n", end - 1) + 1
+                start, end = _whole_lines(text, start, end)
             text = splice(text, start, end, "")
     if not kept and not node.flow_style:
         text = splice(text, entry.value_start, entry.value_start, " []")
@@ -100,7 +100,7 @@ def quote_links(text: str, key: str) -> str:
     front = frontmatter.read(text)
     entry = _entry(front, key)
     assert entry
-    written = text[entry.value_start : entry.end]
+    written = with_line_feeds(text[entry.value_start : entry.end])
     quoted = frontmatter.WIKILINK.sub(lambda link: spell(link[0]), written)
     if re.match(r'\s*"\[\[.*"\[\[', quoted, re.DOTALL):  # several, with nothing to make them a list
         comment = re.search(r'(?<=")[ \t]+#.*', quoted.rstrip())
@@ -116,6 +116,11 @@ def items_of(front: Frontmatter, key: str) -> list[Any]:
     if key in ("tags", "aliases") and isinstance(value, str):
         return as_list(value.replace(" ", ",") if key == "tags" else value)
     return [value] if value else []
+
+
+def _whole_lines(text: str, start: int, end: int) -> tuple[int, int]:
+    text = with_line_feeds(text)
+    return text.rfind("\n", 0, start) + 1, text.index("\n", end - 1) + 1
 
 
 def _with_comma(text: str, start: int, end: int) -> tuple[int, int]:

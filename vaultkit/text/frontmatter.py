@@ -12,7 +12,7 @@ import yaml
 from frontmatter.default_handlers import SafeLoader, YAMLHandler
 
 from vaultkit import config
-from vaultkit.text.lines import BOM, split_lines
+from vaultkit.text.lines import BOM, split_lines, with_line_feeds
 
 _FENCE = YAMLHandler.FM_BOUNDARY
 _KEY = re.compile(r"""("[^"\n]*"|'[^'\n]*'|[^\s#\-:\[{"'](?:[^:\r\n]|:(?=\S))*+)[ \t]*:(?=\s|$)""")
@@ -59,6 +59,7 @@ class PastLimit(ValueError):
 
 
 def read(text: str) -> Frontmatter:
+    text = with_line_feeds(text)
     start, end, body_start = bounds(text)
     block = text[start:end]
     entries: list[Entry] = []
@@ -76,7 +77,7 @@ def read(text: str) -> Frontmatter:
 
 def bounds(text: str) -> tuple[int, int, int]:
     """Where the YAML starts and ends, and where the body starts."""
-    top = int(text.startswith(BOM))
+    text, top = with_line_feeds(text), int(text.startswith(BOM))
     start = text.find("\n") + 1
     if start and _FENCE.fullmatch(text[top:start]) and (closing := _FENCE.search(text, start)):
         return start, closing.start(), text.find("\n", closing.start()) + 1 or len(text)

@@ -5,11 +5,14 @@ import string
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from vaultkit.text.lines import splice_all
 from vaultkit.text.records import Anchor, Link
 
 # In both, the first choice is a quick way to match the usual case of the second.
 ANCHOR = r'\^\[raw:(?:"[^"\\]{0,9999}+"|§?"(?:\\.|[^"\\]){0,9999}+"|(?:\\.|[^\[\]\\\n]){0,9999}+)\]'
 WIKILINK = r"\[\[(?:[^\[\]\n]{1,1000}+|(?:[^\[\]\n]|\[(?!\[)|\](?!\])){1,1000}+)\]\]"
+# A Markdown link's label holds no brackets, but for those of one image.
+_LABEL = r"[^\[\]]{0,1000}+(?:(?<=!)\[[^\[\]]{0,1000}+\]\([^\[\]]{1,3000}+)?+"
 
 # One pass from the left, so that whatever opens first hides what is inside it. Every
 # alternative is bounded or stops at its own opener, which keeps the pass linear.
@@ -22,12 +25,15 @@ _SCAN = re.compile(
     | \$\$.+?\$\$ | \$(?![\s$])[^$\n]*+(?<![\s\\])\$(?!\d)
     | {ANCHOR}(?P<anchor>)
     | {WIKILINK}(?P<wiki>)
-    | \[(?P<label>[^\[\]]{{0,1000}}+)\]\(\s*+
+    | \[(?P<label>{_LABEL})\]\(\s*+
         (?:<(?P<angled>[^<>\n]++)>|(?P<url>(?:[^\s()]|\([^\s()]*+\)){{1,2000}}+))(?:\s++"[^"\n]*+")?\s*+\)
     """,
     re.VERBOSE | re.DOTALL,
 )
 _EXTERNAL = re.compile(r"[a-zA-Z][\w+.-]*:|//|www\.")
+_STARS = re.compile(r"\*(?:\*|(?<!\w.)(?=\w)|(?<=\w.)(?!\w))")
+# Underscores count only in pairs, and not within a word or a path. `__init__` is taken for a name.
+_UNDERSCORED = re.compile(r"(?<![\w/])(?!__\w+__)(_{1,3}+)(?!\s)(?:[^_]|(?<=[^\W_])_(?=[^\W_]))++(?<!\s)(\1)(?!\w)")
 _RELATION = re.compile(r"([\w-]+)::[ \t]*$")
 
 
@@ -46,9 +52,12 @@ def scan(text: str, start: int = 0, end: int | None = None, line: int = 1) -> It
         elif kind == "wiki":
             named = _RELATION.search(text, max(start, at - 60), at) if "::" in text[at - 4 : at] else None
             yield wikilink(found[0], line, at, "wiki", named[1] if named else "")
-        elif not _EXTERNAL.match(found[kind]):
-            target, _, fragment = found[kind].partition("#")
-            yield Link(unquote(target), unquote(fragment), found["label"], line, *found.span(kind), "markdown")
+        else:
+            if "[" in found["label"]:
+                yield from scan(text, *found.span("label"), line)
+            if not _EXTERNAL.match(found[kind]):
+                target, _, fragment = found[kind].partition("#")
+                yield Link(unquote(target), unquote(fragment), found["label"], line, *found.span(kind), "markdown")
 
 
 def wikilink(written: str, line: int = 0, at: int = 0, style: str = "wiki", rel: str = "") -> Link:
@@ -97,15 +106,26 @@ def _escape_openers(text: str) -> str:
 
 def plain(text: str) -> str:
     """What a reader sees: links as their labels, and no anchors or emphasis."""
+    return " ".join(_STARS.sub("", _SCAN.sub(_shown, _without_underscores(text))).split())
 
-    def shown(found: re.Match[str]) -> str:
-        if found.lastgroup == "wiki":
-            link = wikilink(found[0])
-            return link.label or link.target.rpartition("/")[2]
-        if found.lastgroup == "anchor":
-            return ""
-        if found[0].startswith("\\"):
-            return found[0][1] if found[0][1] in string.punctuation else found[0]
-        return found["label"] if found["label"] is not None else unescape(found[0]).strip("`") or found[0]
 
-    return " ".join(re.sub(r"\*(?:\*|(?<!\w.)(?=\w)|(?<=\w.)(?!\w))", "", _SCAN.sub(shown, text)).split())
+def _shown(found: re.Match[str]) -> str:
+    written, label = found[0], found["label"]
+    if found.lastgroup == "wiki":
+        link = wikilink(written)
+        return _without_underscores(link.label) or link.target.rpartition("/")[2]
+    if found.lastgroup == "anchor":
+        return ""
+    if written.startswith("\\"):
+        return written[1] if written[1] in string.punctuation else written
+    if label is not None:
+        return plain(label) if "[" in label else _without_underscores(label)
+    return unescape(written).strip("`") or written
+
+
+def _without_underscores(text: str) -> str:
+    """Drop the underscores that mark emphasis. Those in code, math, links and escapes mark none."""
+    if "_" not in text:
+        return text
+    prose = _SCAN.sub(lambda found: "." * len(found[0]), text)
+    return splice_all(text, [(*pair.span(side), "") for pair in _UNDERSCORED.finditer(prose) for side in (1, 2)])

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 BOM = "\ufeff"
 _BREAK = re.compile(r"\r\n?|\n")
 _LINE_FEED = re.compile("\n")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
 def newline_of(text: str) -> str:
@@ -17,6 +18,11 @@ def with_newline(text: str, newline: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text if newline == "\n" else text.replace("\n", newline)
+
+
+def with_line_feeds(text: str) -> str:
+    """The text with a line feed for each lone carriage return, so that `\\n` ends every line and no offset moves."""
+    return _LONE_RETURN.sub("\n", text) if "\r" in text else text
 
 
 def line_starts(text: str, start: int = 0) -> list[int]:
@@ -47,7 +53,7 @@ def splice_all(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
 def insert_lines(text: str, at: int, new: str) -> str:
     """Insert whole lines, first ending a last line that has no line break."""
     unended = text[:at] not in ("", BOM) and text[at - 1] not in "\r\n"
-    return splice(text, at, at, "\n" * unended + new)
+    return splice(text, at, at, "\n" + new if unended else new)
 
 
 def append_block(text: str, new: str) -> str:

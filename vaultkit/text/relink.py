@@ -22,7 +22,7 @@ def edit(text: str, link: Link, path: str, origin: str, as_typed: bool = False) 
         if text[link.start - 1] != "<":
             address = re.sub(r"[ %()#]", lambda found: f"%{ord(found[0]):02X}", address)
         return link.start, link.end, address + "".join(written.partition("#")[1:])
-    before = text[text.rfind("\n", 0, link.start) + 1 : link.start]
+    before = text[text.rfind("\n", 0, link.start) + 1 : link.start].rpartition("\r")[2]
     if link.style in ("field", "plain") and before.endswith("'"):
         name = name.replace("'", "''")
     if link.style == "plain":

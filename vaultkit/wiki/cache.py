@@ -15,7 +15,7 @@ from vaultkit.wiki.digest import Digest, searchable
 from vaultkit.wiki.page import Page, unpack
 
 # Raise this whenever the tables, the parser's results, the terms or what lint remembers change.
-VERSION = 3
+VERSION = 4
 
 _TOKENS = "tokenize = \"ascii tokenchars '+#'\""
 _TABLES = f"""

@@ -117,9 +117,9 @@ def all_renames(tree: WorkTree, repository: Repository) -> dict[str, str]:
 
 def follow(path: str, moves: Mapping[str, str], present: Iterable[str]) -> str:
     """Where a path is now, after any number of renames."""
-    for _ in moves:
-        if path in present or path not in moves:
-            break
+    passed = set()
+    while path in moves and path not in present and path not in passed:
+        passed.add(path)
         path = moves[path]
     return path
 

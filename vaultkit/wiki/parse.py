@@ -8,7 +8,7 @@ from typing import Any
 from vaultkit import config
 from vaultkit.text import claims, frontmatter, inline
 from vaultkit.text.blocks import Block, blocks
-from vaultkit.text.lines import with_newline
+from vaultkit.text.lines import with_line_feeds, with_newline
 from vaultkit.text.names import page_name, shorten
 from vaultkit.text.proper_names import proper_names
 from vaultkit.text.records import Anchor, Link, Passage
@@ -30,7 +30,7 @@ def unreadable(path: str, reason: str) -> Page:
 def parse(path: str, data: bytes) -> tuple[Page, list[Passage]]:
     if len(data) > config.MAX_PAGE_BYTES:
         return unreadable(path, "the page is larger than the limit of 5 MB, and was not read"), []
-    text = data.decode(errors="replace")
+    text = with_line_feeds(data.decode(errors="replace"))
     if path.endswith(".canvas"):
         return _canvas(path, text), []
     front = frontmatter.read(text)

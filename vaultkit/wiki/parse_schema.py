@@ -9,6 +9,7 @@ from vaultkit import config
 from vaultkit.store.files import is_inside
 from vaultkit.text import frontmatter
 from vaultkit.text.blocks import Block, blocks
+from vaultkit.text.lines import with_line_feeds
 from vaultkit.text.sections import heading_key, under_headings
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Flaw
@@ -19,7 +20,7 @@ from vaultkit.wiki.schema import Rules, Schema
 def parse_schema(data: bytes) -> Schema:
     if len(data) > config.MAX_PAGE_BYTES:
         return Schema(flaws=(Flaw(1, "", "the file is larger than the limit of 5 MB, and was not read"),))
-    text = data.decode(errors="replace")
+    text = with_line_feeds(data.decode(errors="replace"))
     front = frontmatter.read(text)
     flaws = list(file_flaws(data, front))
     outline = list(under_headings(blocks(text, front.body_start)))
