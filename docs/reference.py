@@ -17,6 +17,8 @@ INTRODUCTION = """# Commands
 
 <!-- Written by `make docs`. Change the commands' help instead. -->
 
+The examples run on the demo vault (`python examples/demo.py DIR`), with files of your own where they name any.
+
 Options go after the command's name. The exit code is 0 when all is well, 1 when lint failed or a write was
 refused, 2 for a wrong call or no vault, and 3 for a bug. With `--json`, a failure prints
 `{"error": {"code", "message", "problems": []}}`.

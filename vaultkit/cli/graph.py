@@ -20,7 +20,9 @@ def graph() -> None:
 
 
 @graph.command(
-    epilog=examples("graph related concepts/kv-cache", "graph related entities/sqlite --rel depends_on --depth 4")
+    epilog=examples(
+        "graph related concepts/thumbnail-cache", "graph related entities/sqlite --rel depends_on --depth 4"
+    )
 )
 @click.argument("page", shell_complete=complete_page)
 @click.option("--depth", default=2, show_default=True, metavar="N", help="How many links away to look.")
@@ -32,7 +34,7 @@ def related(**given: Any) -> None:
     emit(ops.related(**given), report.related)
 
 
-@graph.command(epilog=examples("graph path concepts/kv-cache entities/sqlite"))
+@graph.command(epilog=examples("graph path concepts/thumbnail-cache entities/sqlite"))
 @click.argument("start", metavar="A", shell_complete=complete_page)
 @click.argument("end", metavar="B", shell_complete=complete_page)
 @reads
@@ -57,7 +59,7 @@ def clusters(**given: Any) -> None:
     emit(ops.clusters(**given), report.clusters)
 
 
-@graph.command(epilog=examples("graph suggest", "graph suggest concepts/kv-cache --changeset > links.json"))
+@graph.command(epilog=examples("graph suggest", "graph suggest concepts/thumbnail-cache --changeset > links.json"))
 @click.argument("page", required=False, shell_complete=complete_page)
 @_LIMIT
 @click.option("--changeset", is_flag=True, help="Print a changeset for `apply` instead.")
@@ -79,7 +81,7 @@ def activity(**given: Any) -> None:
     emit(ops.activity(**given), report.activity)
 
 
-@graph.command(epilog=examples("graph feedback concepts/kv-cache --useful"))
+@graph.command(epilog=examples("graph feedback concepts/thumbnail-cache --useful"))
 @click.argument("page", shell_complete=complete_page)
 @click.option("--useful", is_flag=True, help="Rank it a little higher, for some weeks.")
 @click.option("--wrong", is_flag=True, help="Rank it a little lower, for some weeks.")

@@ -13,7 +13,7 @@ from vaultkit.errors import Problem, Refused
 from vaultkit.report import history, results
 
 
-@click.command(epilog=examples("log", "log concepts/kv-cache", "log --mode auto --since yesterday"))
+@click.command(epilog=examples("log", "log concepts/thumbnail-cache", "log --mode auto --since yesterday"))
 @click.argument("name", metavar="[PAGE]", required=False, shell_complete=complete_page)
 @click.option("--page", metavar="PAGE", help="The same as the argument.")
 @click.option("--mode", type=click.Choice(["auto", "manual"]), help="Only operations of this mode.")
@@ -30,7 +30,7 @@ def log(name: str | None, page: str | None, limit: int, vault: Path | None, **fi
     emit(ops.log(name or page, limit=limit or None, vault=vault, **filters), history.log)
 
 
-@click.command(epilog=examples("blame concepts/kv-cache"))
+@click.command(epilog=examples("blame concepts/thumbnail-cache"))
 @click.argument("page", shell_complete=complete_page)
 @reads
 def blame(page: str, vault: Path | None) -> None:
@@ -38,9 +38,7 @@ def blame(page: str, vault: Path | None) -> None:
     emit(ops.blame(page, vault=vault), history.blame)
 
 
-@click.command(
-    epilog=examples("undo 3f9a2c71d0", "undo --auto --since yesterday", "undo --source sources/field-report")
-)
+@click.command(epilog=examples("undo HEAD", "undo --auto --since yesterday", "undo --source sources/field-report"))
 @click.argument("operations", metavar="[OP]...", nargs=-1)
 @click.option("--since", metavar="WHEN", help="With --auto or --run: only from this time on.")
 @click.option("--source", metavar="PAGE", help="Retract a source, with every claim that rests on it alone.")
@@ -50,6 +48,7 @@ def undo(
 ) -> None:
     """Take operations back, however old, and keep later work.
 
+    OP is an operation's ID from `log`, or a commit.
     With no OP and no --source, --run undoes that run, and --auto undoes the operations marked auto.
     """
     if operations or source:
@@ -60,7 +59,7 @@ def undo(
     emit(result, results.write)
 
 
-@click.command(epilog=examples("mv concepts/kv-cache key-value-cache", "mv concepts/sqlite entities/"))
+@click.command(epilog=examples("mv concepts/thumbnail-cache image-cache", "mv entities/sqlite concepts/"))
 @click.argument("old", shell_complete=complete_page)
 @click.argument("new")
 @writes
@@ -69,7 +68,7 @@ def mv(old: str, new: str, vault: Path | None, options: "ops.WriteOptions") -> N
     emit(ops.mv(old, new, vault=vault, options=options), results.write)
 
 
-@click.command(epilog=examples("merge concepts/key-value-cache concepts/kv-cache"))
+@click.command(epilog=examples("merge concepts/lru-eviction concepts/thumbnail-cache"))
 @click.argument("page", metavar="FROM", shell_complete=complete_page)
 @click.argument("into", shell_complete=complete_page)
 @writes
@@ -78,7 +77,7 @@ def merge(page: str, into: str, vault: Path | None, options: "ops.WriteOptions")
     emit(ops.merge(page, into, vault=vault, options=options), results.write)
 
 
-@click.command(epilog=examples("rm concepts/old-idea"))
+@click.command(epilog=examples("rm concepts/lru-eviction --yes"))
 @click.argument("page", shell_complete=complete_page)
 @click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 @writes

@@ -11,7 +11,7 @@ from vaultkit.report import findings, results
 from vaultkit.text.names import counted
 
 
-@click.command(epilog=examples("lint", "lint --check BROKEN-LINK", "lint --format github --fail-on warn"))
+@click.command(epilog=examples("lint", "lint --check BROKEN-LINK", "lint --format github --fail-on never"))
 @click.option(
     "--check", "checks", metavar="NAME", multiple=True, help="Run only this check, and list all its findings."
 )
@@ -43,18 +43,21 @@ def lint(checks: tuple[str, ...], fail_on: str, form: str, staged: bool, use_mod
     return int(fail_on != "never" and result.fails(fail_on))
 
 
-@click.command(epilog=examples("fix BROKEN-LINK-3f9a", "fix --check INDEX-DRIFT --dry-run"))
+@click.command(epilog=examples("fix --check INDEX-DRIFT --dry-run"))
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option(
     "--check", "checks", metavar="NAME", multiple=True, help="Fix every finding of this check that has a fix."
 )
 @writes
 def fix(ids: tuple[str, ...], checks: tuple[str, ...], vault: Path | None, options: "ops.WriteOptions") -> None:
-    """Apply the mechanical fixes of the findings named."""
+    """Apply the mechanical fixes of the findings named.
+
+    An ID is one that lint printed, or any start of it that fits no other.
+    """
     emit(ops.fix(ids, checks=checks, vault=vault, options=options), results.write)
 
 
-@click.command(epilog=examples('ignore ORPHAN-3f9a --why "It is the landing page"'))
+@click.command(epilog=examples('ignore ORPHAN-a51f --why "It is the landing page"'))
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--why", required=True, help="The reason, which is recorded in the vault.")
 @writes

@@ -10,7 +10,7 @@ from vaultkit.cli.output import emit, printed
 from vaultkit.search.reply import as_markdown
 
 
-@click.command(epilog=examples('query "how much memory does paging waste?"', "query eviction --all --budget 500"))
+@click.command(epilog=examples('query "what is the hit rate?"', "query eviction --all --budget 500"))
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--limit", default=10, show_default=True, metavar="N", help="The most pages to return.")
 @click.option("--budget", default=2000, show_default=True, metavar="TOKENS", help="The most tokens to print.")

@@ -11,7 +11,7 @@ from vaultkit.errors import VaultkitError
 from vaultkit.report import results
 
 
-@click.command(epilog=examples("show concepts/kv-cache", 'show "Key-value cache"'))
+@click.command(epilog=examples("show concepts/thumbnail-cache", 'show "Least recently used"'))
 @click.argument("page", shell_complete=complete_page)
 @click.option("--as-of", metavar="WHEN", help="The vault as it was: at a date, an operation or an archive.")
 @reads
@@ -40,7 +40,7 @@ def status(vault: Path | None) -> None:
     emit(result, results.status)
 
 
-@click.command("open", epilog=examples("open", "open concepts/kv-cache"))
+@click.command("open", epilog=examples("open", "open concepts/thumbnail-cache"))
 @click.argument("page", required=False, shell_complete=complete_page)
 @click.option("--print", "only_print", is_flag=True, help="Print the address, and open nothing.")
 @reads

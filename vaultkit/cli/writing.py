@@ -12,7 +12,7 @@ from vaultkit.cli.output import emit, progress
 from vaultkit.report import results
 
 
-@click.command(epilog=examples("read notes.md", "read sources/field-report --part 2"))
+@click.command(epilog=examples("read notes.md", "read sources/field-report --part 1"))
 @click.argument("source", type=click.Path(allow_dash=True))
 @click.option("--part", default=1, type=click.IntRange(1), metavar="N", help="Which part of a long source.")
 @click.option("--allow-private", is_flag=True, help="Fetch from addresses that are not public, too.")
@@ -31,7 +31,7 @@ def read(source: str, part: int, allow_private: bool, vault: Path | None) -> Non
 
 @click.command(
     epilog=examples(
-        "ingest notes.md https://example.org/post papers/",
+        "ingest notes.md papers/",
         "ingest paper.md --changes changes.json",
         'ingest --text "We chose SQLite: no server to run." --title "Database choice"',
     )
@@ -82,8 +82,8 @@ def ingest(
         text.encode(errors="surrogatepass") if text is not None else input_bytes("-") if "-" in sources else sources[0]
     )
     done = ops.ingest(source, changes=input_bytes(changes) if changes else None, title=title, **shared)
-    spent = results.spent(done.usage) if use_model and isinstance(done, ops.ModelIngest) else []
-    emit({"operations": [done], "failures": []}, lambda _: "\n".join([results.write(done), *spent]))
+    alone = ops.Batch([done], [], options.run, getattr(done, "usage", ops.Usage()))
+    emit(alone, lambda _: "\n".join([results.write(done), *results.spent(alone.usage)]))
     return 0
 
 

@@ -1,7 +1,7 @@
 """vaultkit's Python API: typed arguments in, a dataclass out, no printing.
 
 Every function takes `vault`, a folder; without it, the vault is found as the command line finds it.
-Only the names in `__all__` are public, not the modules that they come from.
+Only the names in `__all__` are public, with the fields of whatever they return; not the modules that they come from.
 """
 
 import importlib
@@ -11,25 +11,12 @@ from typing import TYPE_CHECKING, Any
 _HOMES = {
     "vaultkit.change.answers": ["Answers"],
     "vaultkit.change.options": ["WriteOptions", "WriteResult"],
-    "vaultkit.lint.finding": ["Finding"],
-    "vaultkit.search.reply": ["Hit", "Passage", "QueryResult", "Why"],
-    "vaultkit.wiki.history": ["Operation"],
-    "vaultkit.change.archive": ["Archive"],
     "vaultkit.change.sync": ["SyncResult"],
-    "vaultkit.wiki.blame": ["BlamedClaim"],
-    "vaultkit.ops._history": ["Blame", "Log", "blame", "log", "undo"],
-    "vaultkit.ops._machines": ["Archives", "archive", "clone", "list_archives", "sync"],
-    "vaultkit.ops._restructuring": ["merge", "mv", "rm"],
-    "vaultkit.ops._exchange": ["Export", "export_vault", "import_vault"],
-    "vaultkit.garden.beliefs": ["Belief", "Drift"],
-    "vaultkit.garden.consolidate": ["Promotion"],
-    "vaultkit.garden.judging": ["Judgement"],
     "vaultkit.garden.model": ["Usage"],
-    "vaultkit.garden.prune": ["Fading"],
     "vaultkit.garden.reading": ["ModelIngest"],
-    "vaultkit.garden.surprise": ["Event"],
-    "vaultkit.garden.verify": ["Evidence", "Sentence"],
-    "vaultkit.lint.related_paths": ["Outpaced"],
+    "vaultkit.insight.impact": ["Impact"],
+    "vaultkit.lint.finding": ["Finding"],
+    "vaultkit.ops._exchange": ["Export", "export_vault", "import_vault"],
     "vaultkit.ops._garden": [
         "Beliefs",
         "Consolidation",
@@ -40,15 +27,8 @@ _HOMES = {
         "prune",
         "surprise",
     ],
-    "vaultkit.ops._sleep": ["Sleep", "sleep"],
-    "vaultkit.ops._verify": ["Verification", "verify"],
-    "vaultkit.insight.activity": ["Stir"],
-    "vaultkit.insight.impact": ["Effect", "Impact"],
-    "vaultkit.insight.nearby": ["Neighbour", "Step"],
-    "vaultkit.insight.suggest": ["Suggestion"],
     "vaultkit.ops._graph": [
         "Activity",
-        "Cluster",
         "Clusters",
         "Connection",
         "Related",
@@ -61,44 +41,35 @@ _HOMES = {
         "related",
         "suggest",
     ],
-    "vaultkit.garden.loops": ["Loop"],
-    "vaultkit.ops._loops": ["Loops", "export_loop", "import_loop", "list_loops", "new_loop"],
-    "vaultkit.ops._glance": ["Glance", "glance"],
+    "vaultkit.ops._history": ["Blame", "Log", "blame", "log", "undo"],
     "vaultkit.ops._linting": ["LintResult", "fix", "ignore", "lint"],
+    "vaultkit.ops._loops": ["Loops", "export_loop", "import_loop", "list_loops", "new_loop"],
+    "vaultkit.ops._machines": ["Archives", "archive", "clone", "list_archives", "sync"],
     "vaultkit.ops._pages": ["PageEntry", "PageList", "PageView", "list_pages", "obsidian_url", "show"],
     "vaultkit.ops._query": ["query"],
-    "vaultkit.ops._sources": ["Batch", "Failure", "SourcePart", "ingest", "ingest_all", "read"],
+    "vaultkit.ops._restructuring": ["merge", "mv", "rm"],
+    "vaultkit.ops._sleep": ["Sleep", "sleep"],
+    "vaultkit.ops._sources": ["Batch", "SourcePart", "ingest", "ingest_all", "read"],
     "vaultkit.ops._status": ["Status", "VaultStatus", "status"],
     "vaultkit.ops._vaults": ["Vault", "global_vault", "path", "reindex", "schema", "use"],
+    "vaultkit.ops._verify": ["Verification", "verify"],
     "vaultkit.ops._writing": ["InitResult", "apply", "commit", "init", "set_schema"],
+    "vaultkit.search.reply": ["Hit", "Passage", "QueryResult"],
+    "vaultkit.wiki.history": ["Operation"],
 }
 
 if TYPE_CHECKING:
     from vaultkit.change.answers import Answers
-    from vaultkit.change.archive import Archive
     from vaultkit.change.options import WriteOptions, WriteResult
     from vaultkit.change.sync import SyncResult
-    from vaultkit.garden.beliefs import Belief, Drift
-    from vaultkit.garden.consolidate import Promotion
-    from vaultkit.garden.judging import Judgement
-    from vaultkit.garden.loops import Loop
     from vaultkit.garden.model import Usage
-    from vaultkit.garden.prune import Fading
     from vaultkit.garden.reading import ModelIngest
-    from vaultkit.garden.surprise import Event
-    from vaultkit.garden.verify import Evidence, Sentence
-    from vaultkit.insight.activity import Stir
-    from vaultkit.insight.impact import Effect, Impact
-    from vaultkit.insight.nearby import Neighbour, Step
-    from vaultkit.insight.suggest import Suggestion
+    from vaultkit.insight.impact import Impact
     from vaultkit.lint.finding import Finding
-    from vaultkit.lint.related_paths import Outpaced
     from vaultkit.ops._exchange import Export, export_vault, import_vault
     from vaultkit.ops._garden import Beliefs, Consolidation, Pruning, Surprise, beliefs, consolidate, prune, surprise
-    from vaultkit.ops._glance import Glance, glance
     from vaultkit.ops._graph import (
         Activity,
-        Cluster,
         Clusters,
         Connection,
         Related,
@@ -119,65 +90,44 @@ if TYPE_CHECKING:
     from vaultkit.ops._query import query
     from vaultkit.ops._restructuring import merge, mv, rm
     from vaultkit.ops._sleep import Sleep, sleep
-    from vaultkit.ops._sources import Batch, Failure, SourcePart, ingest, ingest_all, read
+    from vaultkit.ops._sources import Batch, SourcePart, ingest, ingest_all, read
     from vaultkit.ops._status import Status, VaultStatus, status
     from vaultkit.ops._vaults import Vault, global_vault, path, reindex, schema, use
     from vaultkit.ops._verify import Verification, verify
     from vaultkit.ops._writing import InitResult, apply, commit, init, set_schema
-    from vaultkit.search.reply import Hit, Passage, QueryResult, Why
-    from vaultkit.wiki.blame import BlamedClaim
+    from vaultkit.search.reply import Hit, Passage, QueryResult
     from vaultkit.wiki.history import Operation
 
 __all__ = [
     "Activity",
     "Answers",
-    "Archive",
     "Archives",
     "Batch",
-    "Belief",
     "Beliefs",
     "Blame",
-    "BlamedClaim",
-    "Cluster",
     "Clusters",
     "Connection",
     "Consolidation",
-    "Drift",
-    "Effect",
-    "Event",
-    "Evidence",
     "Export",
-    "Fading",
-    "Failure",
     "Finding",
-    "Glance",
     "Hit",
     "Impact",
     "InitResult",
-    "Judgement",
     "LintResult",
     "Log",
-    "Loop",
     "Loops",
     "ModelIngest",
-    "Neighbour",
     "Operation",
-    "Outpaced",
     "PageEntry",
     "PageList",
     "PageView",
     "Passage",
-    "Promotion",
     "Pruning",
     "QueryResult",
     "Related",
-    "Sentence",
     "Sleep",
     "SourcePart",
     "Status",
-    "Step",
-    "Stir",
-    "Suggestion",
     "Suggestions",
     "Surprise",
     "SyncResult",
@@ -185,7 +135,6 @@ __all__ = [
     "Vault",
     "VaultStatus",
     "Verification",
-    "Why",
     "WriteOptions",
     "WriteResult",
     "activity",
@@ -202,7 +151,6 @@ __all__ = [
     "export_vault",
     "feedback",
     "fix",
-    "glance",
     "global_vault",
     "ignore",
     "impact",

@@ -56,7 +56,7 @@ class Batch:
 
     operations: list[WriteResult]
     failures: list[Failure]
-    run: str
+    run: str | None
     usage: Usage
 
 
