@@ -121,3 +121,13 @@ def test_a_page_that_is_not_utf8_is_left_alone_and_holds_up_no_other_fix(wiki):
     ops.fix(checks=["BROKEN-LINK"], vault=wiki.root)
     assert wiki.files()["wiki/concepts/latin.md"] == latin
     assert [f.page for f in wiki.lint("BROKEN-LINK")] == ["wiki/concepts/latin"]
+
+
+def test_an_index_with_carriage_returns_alone_gets_its_line_under_its_heading(wiki):
+    wiki.write("wiki/concepts/a.md", f"{HEAD}---\n")
+    wiki.write("wiki/index.md", b"# Index\r\r## Concepts\r- [[wiki/concepts/cache]]\r")
+    ops.fix(checks=["INDEX-DRIFT"], vault=wiki.root)
+    assert (
+        wiki.read("wiki/index.md")
+        == "# Index\r\r## Concepts\r- [[wiki/concepts/a]] — An a\r- [[wiki/concepts/cache]]\r"
+    )

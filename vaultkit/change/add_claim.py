@@ -39,7 +39,7 @@ def add(plan: Plan, path: str, claim: Claim) -> None:
     if plan.read(path) == before:
         return
     # An anchor that the parser cannot see is one that the gate cannot check.
-    if anchor and all(each.text != anchor[6:-1].strip() for each in plan.page(path).anchors):
+    if anchor and all(each.text != inline.anchor_text(anchor) for each in plan.page(path).anchors):
         plan.put(path, before)
         raise Refused(
             f'the claim "{shorten(claim.text, 80)}" would land in an unclosed code block, comment or formula, '
@@ -72,7 +72,10 @@ def _source(plan: Plan, path: str, claim: Claim) -> str | None:
 
 
 def _anchor(given: str | None) -> str:
-    bare = one_line(given or "").removeprefix("^[raw:").removesuffix("]" if "^[raw:" in (given or "") else "")
+    """An anchor as it is written, whether it was given bare or within `^[raw:…]`."""
+    bare = one_line(given or "")
+    if "^[raw:" in bare:
+        bare = bare.removeprefix("^[raw:").removesuffix("]")
     return "^[raw:" + re.sub(r"[\[\]\\]", r"\\\g<0>", bare) + "]" if bare else ""
 
 
@@ -143,12 +146,10 @@ class _Editor:
             self.cite_marks()
 
     def supersede(self, part: str) -> None:
-        self._target(part)
+        self._target(part)  # Refuses before anything is changed.
         if not self.own_bullet():
             ours = [(b, mark) for b in self.bullets() for mark in b.claim.marks if self.is_ours(mark.words)]
-            self.add_bullet(
-                self.words, [each for pair in ours[:1] for each in claims.mark_citations(self._written(*pair))]
-            )
+            self.add_bullet(self.words, claims.mark_citations(self._written(*ours[0])) if ours else [])
         self.cite_bullet()
         target, within = self._target(part)
         outdated = claims.identity((within or target.claim).words)

@@ -11,7 +11,7 @@ from vaultkit.change.plan import Plan
 from vaultkit.errors import Refused
 from vaultkit.text import fields, frontmatter, inline
 from vaultkit.text.lines import newline_of, splice, with_newline
-from vaultkit.text.names import one_line, shorten
+from vaultkit.text.names import first_few, one_line, shorten
 
 
 def apply_changeset(plan: Plan, changeset: Changeset) -> None:
@@ -20,7 +20,7 @@ def apply_changeset(plan: Plan, changeset: Changeset) -> None:
             "This changeset has a `source`. Give it to `ingest` with the source's file, or leave that key out."
         )
     paths = apply_pages(plan, changeset.pages)
-    plan.title = changeset.title or ", ".join(plan.page(path).title for path in paths[:3]) + ", …" * (len(paths) > 3)
+    plan.title = changeset.title or first_few([plan.page(path).title for path in paths[:4]], 3)
 
 
 def apply_pages(plan: Plan, changes: Sequence[PageChange]) -> list[str]:

@@ -62,10 +62,8 @@ def _fix_file(plan: Plan, path: str, findings: list[Finding]) -> None:
         dead = [
             line for line in lines if len(line.links) == 1 and line.is_listing and not targets[line.links[0].target]
         ]
-        links, edits = (
-            [link for line in lines for link in line.links],
-            [(line.start, line.end, "") for line in dead],
-        )
+        links = [link for line in lines for link in line.links]
+        edits = [(line.start, line.end, "") for line in dead]
     else:
         links, edits = [link for link in plan.page(path).links if link.style != "plain"], []
     edits += [

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from vaultkit.change.plan import Plan
 from vaultkit.errors import Problem, Refused
 from vaultkit.store import files
-from vaultkit.text.names import fold, last_name, loose, page_name, slug
+from vaultkit.text.names import fold, last_name, loose, page_name, slug, unbracketed
+from vaultkit.wiki.schema import SCHEMA
 
 
 def locate(plan: Plan, given: str) -> str:
     """The path of the page with this name, or the path that a new one gets."""
-    name = page_name(given.strip().removeprefix("[[").removesuffix("]]"))
+    name = page_name(unbracketed(given))
     if not files.is_inside(name):
         raise Refused(
             "",
@@ -35,11 +36,8 @@ def new_path(plan: Plan, name: str) -> str:
         endings = (each for each in layout.folders if fold(each).endswith("/" + wanted))
         place = next(endings, None) or _subfolder(plan, known, wanted)
     path = f"{place}{slug(last)}.md"
-    if (
-        place is None
-        or layout.role(path) != "page"
-        or fold(path) in map(fold, (*layout.indexes, layout.log, "SCHEMA.md"))
-    ):
+    reserved = map(fold, (*layout.indexes, layout.log, SCHEMA))
+    if place is None or layout.role(path) != "page" or fold(path) in reserved:
         folders = ", ".join(each.removeprefix(layout.pages) or "(top)" for each in layout.folders)
         repair = f"A new page goes in one of: {folders}. To add a kind, amend the schema."
         raise Refused("", [Problem("path", "there is no such page, and no kind of page lives there.", name, repair)])
@@ -50,11 +48,11 @@ def free_stem(plan: Plan, folder: str, stem: str, suffix: str) -> str:
     """`stem`, `stem-2`, …: the first that names no file here, and takes no link from a file elsewhere."""
 
     def is_free(name: str) -> bool:
-        namesakes = plan.resolver.namesakes(name + suffix)
-        if {fold(folder + name + suffix), fold(f"{folder}{name}{suffix}.txt")} & {*map(fold, namesakes)}:
+        file, namesakes = folder + name + suffix, plan.resolver.namesakes(name + suffix)
+        if fold(file) in map(fold, namesakes) or f"{file}.txt" in plan.paths:
             return False
         bare = (link for path in namesakes for _, link in plan.links_to(path) if "/" not in link.target)
-        return not any(bare) and f"{folder}{name}{suffix}.txt" not in plan.paths
+        return not any(bare)
 
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     return next(filter(is_free, names))

@@ -21,7 +21,7 @@ def update(plan: Plan, path: str, change: PageChange) -> None:
         raise Refused(f"`{protected[0]}` cannot be set.")
     nested = change.was.get("fields")
     was = {**change.was, **(nested if isinstance(nested, dict) else {})}
-    free = plan.page(path).status == "draft"
+    is_draft = plan.page(path).status == "draft"
     named = {"title": change.title, "summary": change.summary}
     for key, value in {**change.fields, **{k: one_line(v) for k, v in named.items() if v}}.items():
         if key in (*REFERENCE_KEYS, "tags", "aliases") and isinstance(value, str):
@@ -29,7 +29,8 @@ def update(plan: Plan, path: str, change: PageChange) -> None:
         if isinstance(value, list) and key not in was:
             unite(plan, path, key, value)
         else:
-            _set(plan, path, key, value, free or (key in was and _same(was[key], _current(plan, path, key))))
+            knows_current = key in was and _same(was[key], _current(plan, path, key))
+            _set(plan, path, key, value, may_replace=is_draft or knows_current)
     unite(plan, path, "aliases", [one_line(alias) for alias in change.aliases])
     unite(plan, path, "tags", [*map(_tag, change.tags)])
     if change.remove:

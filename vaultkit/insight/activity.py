@@ -32,11 +32,8 @@ def busy_pages(snapshot: Snapshot, days: int) -> list[Stir]:
         norm = (len(ages) - recent) * days / max(max(ages) - days + 1, days)
         if recent >= _LEAST_CHANGES and (ratio := recent / max(norm, 1)) >= _LEAST_RATIO:
             before = f"its norm is {norm:.1f}" if norm else "it had none before"
-            found.append(
-                Stir(
-                    page_name(page), round(ratio, 2), f"{counted(recent, 'change')} in {counted(days, 'day')}; {before}"
-                )
-            )
+            reason = f"{counted(recent, 'change')} in {counted(days, 'day')}; {before}"
+            found.append(Stir(page_name(page), round(ratio, 2), reason))
     return sorted(found, key=lambda each: (-each.score, each.page))
 
 
@@ -61,6 +58,6 @@ def contradicted_sources(snapshot: Snapshot) -> list[Stir]:
             f"{count} of its {counted(cited[source], 'claim')} contradicted or superseded",
         )
         for source, count in (+doubted).most_common()
-        if snapshot.is_page(source) and snapshot.layout.is_source(snapshot.page(source))
+        if snapshot.source_page(source)
     ]
     return sorted(found, key=lambda each: (-doubted[f"{each.page}.md"], -each.score, each.page))

@@ -75,7 +75,9 @@ def _cut_off(after: Snapshot, neighbours: set[str]) -> list[Effect]:
             edges[other].add(path)
     pieces, seen = [], set()
     for start in sorted(neighbours):
-        piece, queue = [], deque([start] * (start not in seen))
+        if start in seen:
+            continue
+        piece, queue = [], deque([start])
         seen.add(start)
         while queue:
             piece.append(page := queue.popleft())

@@ -38,8 +38,9 @@ def _local_moves(neighbours: Weights, group: list[int], chance: random.Random) -
         mass[group[node]] += degree
     order, sweeps = chance.sample(group, len(group)), _SWEEPS
     queue, queued = deque[int](), [False] * len(group)
-    while queue or (sweeps := sweeps - 1) >= 0:
+    while queue or sweeps:
         if not queue:
+            sweeps -= 1
             queue, queued = deque(order), [True] * len(group)
         node = queue.popleft()
         queued[node], own, share = False, group[node], degrees[node] / total

@@ -25,11 +25,9 @@ def names_of(page: Page) -> list[str]:
 def using(tree: WorkTree, name: str, languages: list[str]) -> list[str]:
     """The pages whose terms hold the name's, in order. That is quick, and may include a few that `mention` rejects."""
     phrases = {terms(name, language) for language in languages} - {""}
-    return (
-        [path for path in tree.cache.with_phrase(sorted(phrases), COMMON + 1) if not path.startswith("raw/")]
-        if phrases
-        else []
-    )
+    if not phrases:
+        return []
+    return [path for path in tree.cache.with_phrase(sorted(phrases), COMMON + 1) if not path.startswith("raw/")]
 
 
 def mention(tree: WorkTree, origin: str, names: list[str]) -> tuple[int, str] | None:

@@ -60,21 +60,20 @@ class Suggester:
                 users = [
                     user for user in mentions.using(self.tree, name, languages) if user != path and user in self.links
                 ]
+                if len(users) >= mentions.COMMON:
+                    continue
                 unlinked = [user for user in users if path not in self.links[user]]
                 share = (len(users) - len(unlinked) + 0.5) / (len(users) + 1)
-                for user in unlinked if len(users) < mentions.COMMON else ():
+                for user in unlinked:
                     named[user, path] = max(named.get((user, path), 0), _MENTION * math.sqrt(share))
         return named
 
     def _sharing(self, origin: str | None) -> set[Pair]:
         if origin:
-            return {(origin, other) for between in self.near[origin] for other in self.near[between]} - {
-                (origin, origin)
-            }
+            return {(origin, other) for between in self.near[origin] for other in self.near[between] if other != origin}
         middles = sorted(self.near.values(), key=len)
-        return set(
-            itertools.islice((pair for near in middles for pair in itertools.permutations(sorted(near), 2)), _PAIRS)
-        )
+        pairs = (pair for near in middles for pair in itertools.permutations(sorted(near), 2))
+        return set(itertools.islice(pairs, _PAIRS))
 
     def _score(self, pair: Pair) -> float:
         shared = sum(map(self.worth.__getitem__, self.near[pair[0]] & self.near[pair[1]]))
@@ -95,6 +94,6 @@ class Suggester:
             reasons.append(f"they share {counted(len(shared), 'neighbour')}, such as {page_name(shared[0])}")
         if self.times[pair]:
             reasons.append(f"they changed together in {counted(self.times[pair], 'operation')}")
-        return (
-            Suggestion(page_name(origin), page_name(target), round(score, 2), "; ".join(reasons)) if reasons else None
-        )
+        if not reasons:
+            return None
+        return Suggestion(page_name(origin), page_name(target), round(score, 2), "; ".join(reasons))

@@ -92,22 +92,18 @@ def _near_misses(scope: Scope) -> Iterator[Finding]:
             bucket = buckets["" if _stands_alone(scope, item, said) else page.path, said.frame]
             bucket.setdefault((said.figures, said.negated), _Said(page, item, said))
     for bucket in buckets.values():
-        for one, other in itertools.combinations(bucket.values(), 2) if len(bucket) <= _SERIES else ():
+        if len(bucket) > _SERIES:
+            continue
+        for one, other in itertools.combinations(bucket.values(), 2):
             difference = one.assertion.difference(other.assertion)
             if difference and frozenset((identity(one.item.words), identity(other.item.words))) not in settled:
-                where = "" if one.page is other.page else f" (in {one.page.name})"
-                quoted = (f'"{shorten(said.item.words, 100)}"' for said in (other, one))
-                message = f"{' and '.join(quoted)}{where} differ in {difference}"
-                subject = " / ".join(sorted(inline.plain(said.item.words) for said in (one, other)))
-                hint = "Confirm it with a claim that `contradicts` or `supersedes`, or dismiss it."
-                yield found(
-                    NAME,
-                    "warn",
-                    other.page.path,
-                    other.item.line,
-                    subject,
-                    message,
-                    hint=hint,
-                    candidate=True,
-                    vault_wide=True,
-                )
+                yield _near_miss(one, other, difference)
+
+
+def _near_miss(one: _Said, other: _Said, difference: str) -> Finding:
+    where = "" if one.page is other.page else f" (in {one.page.name})"
+    message = f'"{shorten(other.item.words, 100)}" and "{shorten(one.item.words, 100)}"{where} differ in {difference}'
+    subject = " / ".join(sorted(inline.plain(said.item.words) for said in (one, other)))
+    hint = "Confirm it with a claim that `contradicts` or `supersedes`, or dismiss it."
+    path, line = other.page.path, other.item.line
+    return found(NAME, "warn", path, line, subject, message, hint=hint, candidate=True, vault_wide=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vaultkit.lint.finding import Finding, Scope, found
 from vaultkit.lint.uncited_claim import is_cited
 from vaultkit.text import inline
-from vaultkit.text.names import counted, fold, page_name, shorten
+from vaultkit.text.names import counted, first_few, fold, page_name, shorten
 from vaultkit.text.values import as_list, as_text
 from vaultkit.wiki.page import Page
 from vaultkit.wiki.schema import SCHEMA
@@ -18,8 +18,9 @@ NAME = "RULE-DRIFT"
 def check(scope: Scope) -> Iterator[Finding]:
     for page in scope.pages:
         # A page that was not read is SCHEMA-DRIFT's to report; nothing is known of its fields.
-        for line, subject, message in _breaches(scope.snapshot, page) if page.is_readable or page.fields else ():
-            yield found(NAME, "info", page.path, line, subject, message)
+        if page.is_readable or page.fields:
+            for line, subject, message in _breaches(scope.snapshot, page):
+                yield found(NAME, "info", page.path, line, subject, message)
     yield from _later_rules(scope)
 
 
@@ -70,7 +71,7 @@ def _later_rules(scope: Scope) -> Iterator[Finding]:
         then = repository.paths("ls-tree", "-r", "--name-only", "-z", commit)
         since = repository.paths("diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--")
         if older := sorted(path for path in set(then) - set(since) if scope.snapshot.is_page(path)):
-            names = ", ".join(map(page_name, older[:5])) + ", …" * (len(older) > 5)
+            names = first_few([page_name(path) for path in older], 5)
             message = f'the rule "{shorten(rule, 100)}" is newer than {counted(len(older), "page")}: {names}'
             hint = "Read them against it, then dismiss this."
             yield found(NAME, "info", SCHEMA, None, rule, message, hint=hint, candidate=True)

@@ -43,4 +43,4 @@ def _value(page: Page, key: str) -> str:
 def _missing(page: Page, required: tuple[str, ...]) -> list[str]:
     missing = [key for key in required if not (page.fields.get(key) or _value(page, key))]
     needs_origin = required and page.declared_kind == "source" and not page.field("sourceUrl")
-    return missing + ["sourceFile"] * bool(needs_origin and not page.source_file)
+    return [*missing, "sourceFile"] if needs_origin and not page.source_file else missing

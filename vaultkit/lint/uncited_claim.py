@@ -52,7 +52,7 @@ def is_cited(snapshot: Snapshot, page: Page, item: Item) -> bool:
             # A broken link may be the citation, and is reported as a broken link.
             if target is None or not snapshot.is_page(target) or snapshot.layout.kind(page) == "synthesis":
                 return True
-            if snapshot.layout.is_source(snapshot.page(target)):
+            if snapshot.source_page(target):
                 return True
     return False
 

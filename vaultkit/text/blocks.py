@@ -73,7 +73,7 @@ def blocks(text: str, body_start: int = 0) -> list[Block]:
         if token.type in ("inline", "html_block"):
             found[-1].prose.append((starts[top], starts[bottom]))
             if found[-1].kind == "heading":
-                found[-1] = Block(*found[-1][:-1], token.content)
+                found[-1] = found[-1]._replace(title=token.content)
     return found
 
 

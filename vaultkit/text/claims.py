@@ -114,7 +114,9 @@ def mark_citations(mark: str) -> list[Citation]:
     link = found[0] if (found := _PIECE.search(head)) else ""
     citations = _trailing_citations(" ".join(re.sub(r"(?m)^[ \t]*>", "", below).split()))[1]
     anchored = [Citation(link, anchor) for own, anchor in citations if not own]
-    return (anchored or [Citation(link, "")] * bool(link)) + [each for each in citations if each.link]
+    if link and not anchored:
+        anchored = [Citation(link, "")]
+    return anchored + [each for each in citations if each.link]
 
 
 def mark_as_item(mark: str) -> str:

@@ -48,7 +48,7 @@ def scan(text: str, start: int = 0, end: int | None = None, line: int = 1) -> It
         line += text.count("\n", counted, at)
         counted = at
         if kind == "anchor":
-            yield Anchor(found[0][6:-1].strip(), line, at, start)
+            yield Anchor(anchor_text(found[0]), line, at, start)
         elif kind == "wiki":
             named = _RELATION.search(text, max(start, at - 60), at) if "::" in text[at - 4 : at] else None
             yield wikilink(found[0], line, at, "wiki", named[1] if named else "")
@@ -72,6 +72,11 @@ def link_to(name: str) -> str:
 
 def quote_anchor(quote: str) -> str:
     return '^[raw:"' + re.sub(r'["\[\]\\]', r"\\\g<0>", quote) + '"]'
+
+
+def anchor_text(written: str) -> str:
+    """What stands between `^[raw:` and `]`."""
+    return written[6:-1].strip()
 
 
 def unescape(text: str) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _DEVICES = frozenset(["con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in "0123456789¹²³")])
 _SLUG_BYTES = 100
@@ -36,6 +37,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    return ", ".join(names if len(names) <= most else [*names[:most], "…"])
+
+
 def slug(title: str) -> str:
     """A lower-case name, in any script, that is safe on Windows and inside a link."""
     text = re.sub(r"(?<=\b[a-z])#", "-sharp", fold(title).removesuffix(".md"))
@@ -44,11 +49,18 @@ def slug(title: str) -> str:
     kept = "".join(c if c in "+." or unicodedata.category(c)[0] in "LNM" else "-" for c in text)
     name = re.sub(r"[-.]{2,}", "-", kept).encode()[:_SLUG_BYTES].decode(errors="ignore").strip("-.")
     stem, dot, rest = re.sub(r"\.md$", "-md", name).partition(".")
-    return f"{stem}-page{dot}{rest}" if stem in _DEVICES else stem + dot + rest or "untitled"
+    if stem in _DEVICES:
+        stem += "-page"
+    return f"{stem}{dot}{rest}" or "untitled"
 
 
 def page_name(path: str) -> str:
     return path[:-3] if path[-3:].lower() == ".md" else path
+
+
+def unbracketed(name: str) -> str:
+    """A name that may have been written as a wikilink."""
+    return name.strip().removeprefix("[[").removesuffix("]]")
 
 
 def last_name(path: str) -> str:

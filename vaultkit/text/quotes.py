@@ -146,7 +146,9 @@ def on_one_line(quote: str) -> str:
             new = _replacement(found, text)
             if found.lastgroup == "hyphen":
                 dash = text[found.start()]
-                new = dash + " " if dash != "\ufffe" else "-" * (new == _HYPHEN_THAT_STAYS)
+                # U+FFFE is a PDF's own sign for a hyphen at a line end.
+                rejoined = "-" if new == _HYPHEN_THAT_STAYS else ""
+                new = rejoined if dash == "\ufffe" else dash + " "
             pieces += [text[at : found.start()], new]
             at = found.end()
     return one_line("".join([*pieces, text[at:]]))
@@ -187,7 +189,8 @@ def _replacement(found: re.Match[str], original: str) -> str:
             # In a PDF's text, a raised or lowered character often ends its line.
             return _SPACE_OR_NOTHING
         case "wrap":
-            return (" ", _SPACE_OR_NOTHING, "")[bool(_UNSPACED.match(before)) + bool(_UNSPACED.match(after))]
+            unspaced_sides = bool(_UNSPACED.match(before)) + bool(_UNSPACED.match(after))
+            return (" ", _SPACE_OR_NOTHING, "")[unspaced_sides]
         case "spaces":
             return " "
         case "hyphen":

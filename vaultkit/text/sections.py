@@ -74,7 +74,7 @@ def _add_item(text: str, found: list[Block], item: str, heading: str, also: Coll
         if key in names:
             section = found[n : headings[position + 1][0] if position + 1 < len(headings) else None]
             last = next((block for block in reversed(section) if block.kind == "item"), section[-1])
-            spaced = "\n" * (last.kind not in ("item", "heading")) + item
+            spaced = item if last.kind in ("item", "heading") else "\n" + item
             return insert_lines(text, last.end, spaced)
     for n, key in headings:
         if before and key == heading_key(before):

@@ -42,8 +42,9 @@ def blame(snapshot: Snapshot, repository: Repository | None, path: str) -> list[
     for words, line, standing, citation in _cited(snapshot, path, snapshot.read(path)):
         link = inline.wikilink(citation.link) if citation.link else None
         source = page_name(snapshot.target(link, path) or link.target) if link else own
-        anchor = citation.anchor[6:-1] or None
-        done = waiting.pop(0) if (waiting := origins.get(_key(words, citation))) else None
+        anchor = inline.anchor_text(citation.anchor) or None
+        waiting = origins.get(_key(words, citation))
+        done = waiting.pop(0) if waiting else None
         who = (done.op, done.date, done.by, done.mode) if done else (None, None, None, None)
         found.append(BlamedClaim(words, line, standing, source, anchor and quote_of(anchor), anchor, *who))
     return found

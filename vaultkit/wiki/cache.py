@@ -124,9 +124,6 @@ class Cache:
     def language(self, index: str) -> str:
         return str(self.fact(f"language of {index}") or "")
 
-    def has(self, path: str) -> bool:
-        return self.db.execute("SELECT 1 FROM files WHERE path = ?", (_storable(path),)).fetchone() is not None
-
     def drop(self, path: str) -> None:
         run = self.db.execute
         file, role, hashed = run("SELECT id, role, hash FROM files WHERE path = ?", (path,)).fetchone()

@@ -76,6 +76,6 @@ def _source_documents(path: str, data: bytes) -> list[Document]:
 
 def _document(language: str, names: str, passages: list[Passage]) -> Document:
     body = "\n".join(
-        f"{SUPERSEDED * ('> ✓ superseded by' in text)} {searchable(text, language)} " for _, text in passages
+        f"{SUPERSEDED if '> ✓ superseded by' in text else ''} {searchable(text, language)} " for _, text in passages
     )
     return Document(language, names, body, marshal.dumps(list(map(tuple, passages))))

@@ -35,8 +35,10 @@ def operations(repository: Repository, *selection: str, paths: Iterable[str] = (
     """The commits that `git log` picks with these arguments, newest first."""
     if not repository.revision():
         return []
-    scope = list(paths) or ["."] * bool(repository.prefix)
-    arguments = [_FORMAT, "-z", "--name-only", "--no-renames", "--relative", *["--full-diff"] * bool(scope)]
+    scope = list(paths) or (["."] if repository.prefix else [])
+    arguments = [_FORMAT, "-z", "--name-only", "--no-renames", "--relative"]
+    if scope:
+        arguments.append("--full-diff")
     output = repository.run("log", *arguments, *selection, "--", *scope).decode(errors="replace")
     found = []
     for record in re.split("\x1e(?=[0-9a-f]{40,64}\x1f)", output)[1:]:
@@ -91,15 +93,7 @@ def of_page(repository: Repository, path: str) -> list[Operation]:
 
 def renames(repository: Repository, *selection: str) -> list[tuple[str, str]]:
     """Each renamed file's old and new path, oldest first."""
-    options = [
-        "--format=",
-        "-z",
-        "--name-status",
-        "--find-renames",
-        "--diff-filter=R",
-        "--relative",
-        "--reverse",
-    ]
+    options = ["--format=", "-z", "--name-status", "--find-renames", "--diff-filter=R", "--relative", "--reverse"]
     fields = repository.paths("log", *options, *selection)
     return list(zip(fields[1::3], fields[2::3], strict=True))
 
@@ -128,7 +122,7 @@ def at_revision(tree: WorkTree, repository: Repository, revision: str, env: Mapp
     """The vault at a commit; or with an empty revision, as it is staged in git's index."""
     listing = ["ls-tree", "-r", "--name-only", "-z", revision] if revision else ["ls-files", "-z"]
     there = set(repository.paths(*listing, env=env))
-    compared = ["diff", "--name-only", "--no-renames", "--relative", "-z", *[revision] * bool(revision), "--"]
+    compared = ["diff", "--name-only", "--no-renames", "--relative", "-z", *([revision] if revision else []), "--"]
     differing = there & set(repository.paths(*compared, env=env))
     gone = dict.fromkeys(path for path in tree.paths if path not in there)
     return Overlay(tree, gone | repository.files_at(revision, sorted(differing), env=env))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from vaultkit.text import inline
-from vaultkit.text.lines import append_block, insert_lines, split_lines
+from vaultkit.text.lines import append_block, insert_lines, split_lines, with_line_feeds
 from vaultkit.text.names import fold, one_line, page_name
 from vaultkit.text.records import Link
 
@@ -70,31 +70,43 @@ def spell(path: str, description: str) -> str:
 def add(text: str, new: list[str], heading: str, also: Collection[str]) -> str:
     """Put lines in sorted places under a heading, or one of its other names; make it if need be."""
     new = sorted(new, key=_sort_key)
-    names = {fold(heading), *map(fold, also)}
-    shown = visible(text)
-    headings = list(re.finditer(r"^#+[ \t]+(.*)\n?", shown, re.MULTILINE))
-    for found, following in zip(headings, [*headings[1:], None], strict=False):
-        if fold(found[1]).strip(" \r*:") not in names or found.start() == 0:
-            continue
-        section = shown[found.end() : following.start() if following else None]
-        at = end = found.end()
-        places: list[tuple[int, str]] = []
-        keys = [_sort_key(line) for line in split_lines(section) if line.startswith("- [")]
-        # A list in a person's own order has no sorted place, so new lines follow it. A stray line is no order.
-        is_sorted = sum(a > b for a, b in itertools.pairwise(keys)) * 10 <= len(keys)
-        for line in split_lines(section):
-            sorts = is_sorted and line.startswith("- [")
-            while len(places) < len(new) and sorts and _sort_key(line) > _sort_key(new[len(places)]):
-                places.append((at, new[len(places)]))
-            at += len(line)
-            end = at if line.strip() else end
-        rest = "".join(new[len(places) :])
-        after_list = end == found.end() or re.match(r"\s|[-+*] ", shown[shown.rfind("\n", 0, end - 1) + 1 : end])
-        text = insert_lines(text, end, rest if after_list else "\n" + rest) if rest else text
-        for at, line in reversed(places):
-            text = insert_lines(text, at, line)
-        return text
-    return append_block(text, f"## {heading}\n{''.join(new)}")
+    shown = visible(with_line_feeds(text))
+    span = _section(shown, {fold(heading), *map(fold, also)})
+    if span is None:
+        return append_block(text, f"## {heading}\n{''.join(new)}")
+    start, stop = span
+    section = split_lines(shown[start:stop])
+    is_sorted = _is_sorted(section)
+    at = end = start
+    places: list[tuple[int, str]] = []
+    for line in section:
+        sorts = is_sorted and line.startswith("- [")
+        while len(places) < len(new) and sorts and _sort_key(line) > _sort_key(new[len(places)]):
+            places.append((at, new[len(places)]))
+        at += len(line)
+        end = at if line.strip() else end
+    if rest := "".join(new[len(places) :]):
+        after_list = end == start or re.match(r"\s|[-+*] ", shown[shown.rfind("\n", 0, end - 1) + 1 : end])
+        text = insert_lines(text, end, rest if after_list else "\n" + rest)
+    for at, line in reversed(places):
+        text = insert_lines(text, at, line)
+    return text
+
+
+def _section(text: str, names: Collection[str]) -> tuple[int, int] | None:
+    """The span under the first heading with one of these names. The index's own title does not count."""
+    headings = re.finditer(r"^#+[ \t]+(.*)\n?", text, re.MULTILINE)
+    for found in headings:
+        if found.start() > 0 and fold(found[1]).strip(" \r*:") in names:
+            following = next(headings, None)
+            return found.end(), following.start() if following else len(text)
+    return None
+
+
+def _is_sorted(section: list[str]) -> bool:
+    """A list in a person's own order has no sorted place, so new lines follow it. A stray line is no order."""
+    keys = [_sort_key(line) for line in section if line.startswith("- [")]
+    return sum(a > b for a, b in itertools.pairwise(keys)) * 10 <= len(keys)
 
 
 def _sort_key(line: str) -> str:

@@ -5,7 +5,7 @@ import marshal
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from vaultkit.text.names import last_name, loose, page_name
+from vaultkit.text.names import last_name, loose, page_name, unbracketed
 from vaultkit.text.records import Anchor, Link
 from vaultkit.text.values import as_date, as_list, as_text
 
@@ -93,7 +93,7 @@ class Page(NamedTuple):
 
     @property
     def source_file(self) -> str:
-        return self.field("sourceFile").removeprefix("[[").removesuffix("]]").replace("\\", "/").removeprefix("./")
+        return unbracketed(self.field("sourceFile")).replace("\\", "/").removeprefix("./")
 
     @property
     def source_hash(self) -> str:

@@ -43,7 +43,9 @@ def parse_schema(data: bytes) -> Schema:
 
     def folder(key: str, path: str) -> str | None:
         path = path.removeprefix("./").rstrip("/")
-        return "" if path in ("", ".") else path + "/" if inside(key, path) else None
+        if path in ("", "."):
+            return ""
+        return path + "/" if inside(key, path) else None
 
     version = as_text(front.values.get("format")) or "1"
     if not re.fullmatch(r"[0-9]{1,6}", version):

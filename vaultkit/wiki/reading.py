@@ -40,12 +40,13 @@ def read_digest(root: str, path: str, role: str) -> Read:
         if 0 <= age < _TICK:
             time.sleep(_TICK - age)
         coarse = status.st_mtime_ns % 10**9 == 0 and status.st_ctime_ns % 10**7 == 0
+        settled = not coarse or age > _COARSE_TICK
         limit = config.MAX_SOURCE_BYTES if role == "raw" else config.MAX_PAGE_BYTES
         if role == "index" or (role == "raw" and status.st_size > limit):
-            return Digest(""), not coarse or age > _COARSE_TICK
+            return Digest(""), settled
         with open(file, "rb") as stream:
             data = stream.read(min(status.st_size, limit) + 1)
-        return digest(path, role, data), not coarse or age > _COARSE_TICK
+        return digest(path, role, data), settled
     except OSError as error:
         from vaultkit.wiki.parse import unreadable
 

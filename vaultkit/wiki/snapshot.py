@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from vaultkit.errors import NotFound
-from vaultkit.text.names import fold, last_name, loose, page_name, sha256, slug
+from vaultkit.text.names import fold, last_name, loose, page_name, sha256, slug, unbracketed
 from vaultkit.text.records import Link
 from vaultkit.wiki import state
 from vaultkit.wiki.page import Page
@@ -92,22 +92,24 @@ class Snapshot(ABC):
 
     def find(self, given: str) -> list[str]:
         """The pages that a name typed by a person or a model may mean, by the best way that gives any."""
-        name = page_name(given.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].lstrip("/"))
+        name = page_name(unbracketed(given).partition("|")[0].lstrip("/"))
         if not self.layout.pages:
             name = name.removeprefix("wiki/")
         folder, _, last = name.rpartition("/")
         for spelling in dict.fromkeys([name, f"{folder}/{slug(last)}".lstrip("/")]):
             if self.is_page(path := f"{spelling}.md") or self.is_page(path := f"{self.layout.pages}{spelling}.md"):
                 return [path]
-            pages = [path for path in self.resolver.namesakes(spelling + ".md") if self.is_page(path)]
-            whole = [
-                path for path in pages if fold(page_name(path)) in (fold(spelling), fold(self.layout.pages + spelling))
-            ]
-            if found := whole or [path for path in pages if fold(page_name(path)).endswith("/" + fold(spelling))]:
-                return sorted(found)
+            if found := self._by_path(spelling):
+                return found
             if spelling == name and (titled := self.named(name)):
                 return titled
         return []
+
+    def _by_path(self, name: str) -> list[str]:
+        """The pages whose path is this name in any letter case, or else those whose path ends with it."""
+        pages = {path: fold(page_name(path)) for path in self.resolver.namesakes(name + ".md") if self.is_page(path)}
+        whole = [path for path, folded in pages.items() if folded in (fold(name), fold(self.layout.pages + name))]
+        return sorted(whole or [path for path, folded in pages.items() if folded.endswith("/" + fold(name))])
 
     def require(self, given: str) -> str:
         found = self.find(given)
@@ -164,7 +166,9 @@ class Overlay(Snapshot):
         self.changes[path] = data
         self._parsed.pop(path, None)
         self._unkeyed.add(path)
-        if path[0] != "." and "/." not in path and (data is None) == (path in self._paths):
+        is_hidden = path.startswith(".") or "/." in path
+        comes_or_goes = (data is None) == (path in self._paths)
+        if comes_or_goes and not is_hidden:
             self._paths ^= {path}
             if "resolver" in self.__dict__:
                 self.resolver.toggle(path)

@@ -19,7 +19,8 @@ def moment(given: str, end_of_day: bool = False) -> datetime.datetime:
     text, today = given.strip().lower(), datetime.date.today()
     if span := _SPAN.fullmatch(text):
         return datetime.datetime.now().astimezone() - datetime.timedelta(seconds=int(span[1]) * _SECONDS[span[2]])
-    day = {"today": today, "yesterday": today - datetime.timedelta(1)}.get(text) or (len(text) <= 10 and as_date(text))
+    named = {"today": today, "yesterday": today - datetime.timedelta(1)}
+    day = named.get(text, as_date(text)) if len(text) <= len("2026-12-25") else None
     try:
         if day:
             return datetime.datetime.combine(day, datetime.time.max if end_of_day else datetime.time.min).astimezone()
