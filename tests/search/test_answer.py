@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from sources import pdfs
 from support import Vault, page, run
 
 from vaultkit import ops
@@ -132,3 +133,14 @@ def test_all_works_with_one_vault(notes):
 def test_a_wrong_call_is_refused(notes, text, options):
     with pytest.raises(UsageError):
         ask(notes, text, **options)
+
+
+def test_a_passage_from_a_pdf_gives_its_page(vault):
+    filler = "\n".join(["Nothing of note is said on this line."] * 13) + "\n"
+    pages = [pdfs.page(filler), pdfs.scan(), pdfs.page("A lookup takes 12 ms"), pdfs.page("on a warm cache")]
+    ops.ingest(pdfs.pdf(*pages), changes={"source": {"title": "Paper", "summary": "Timings"}}, vault=vault.root)
+
+    result = ask(vault, "lookup")
+
+    assert [(each.file, each.page) for each in result.hits[0].passages] == [("raw/paper.pdf.txt", 3)]
+    assert "raw/paper.pdf.txt L15, p3: A lookup takes 12 ms\n[p4] on a warm cache" in as_markdown(result)

@@ -28,6 +28,18 @@ def watch(vault, *arguments):
     return {hit["page"] + ".md" for hit in json.loads(done.stdout)["hits"]}, files
 
 
+def test_a_pdfs_text_is_opened_only_to_number_the_page_of_a_passage(folder):
+    folder.write("SCHEMA.md", "---\nformat: 1\n---\n")
+    for name, raw, text in (("a", "raw/a.pdf", "Moles dig.\n\fOtters swim.\n"), ("b", "raw/b.docx", "Herons wade.\n")):
+        folder.write(raw, b"%PDF-1.4" if name == "a" else b"PK\0")
+        folder.write(f"{raw}.txt", text)
+        folder.write(f"wiki/{name}.md", f"---\nkind: source\nsourceFile: {raw}\n---\n")
+    ops.reindex(vault=folder.root)
+
+    assert watch(folder, "herons") == ({"wiki/b.md"}, {"SCHEMA.md"})
+    assert watch(folder, "otters") == ({"wiki/a.md"}, {"SCHEMA.md", "raw/a.pdf.txt"})
+
+
 def test_a_query_on_a_thousand_pages_opens_only_what_it_must(folder):
     about = {f"wiki/p{n}": "Otter habits" if n < 3 else "Heron habits" for n in range(1000)}
     for name, summary in about.items():

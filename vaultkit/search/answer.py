@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vaultkit.search import listing, question, ranking
 from vaultkit.search.ranking import Candidate, Filters, Weights
 from vaultkit.search.reply import Hit, Passage, QueryResult, Why, gist
+from vaultkit.text.claims import SUPERSEDED
 from vaultkit.text.names import shorten
 from vaultkit.wiki.cache import Cache
 from vaultkit.wiki.digest import Digest
@@ -83,27 +84,42 @@ def _is_heading(text: str) -> bool:
 
 def _hit(snapshot: Snapshot, cache: Cache, candidate: Candidate, explain: bool) -> Hit:
     page = snapshot.page(candidate.path)
+    passages = _best_passages(cache, candidate) or _opening(cache, page.path)
+    # A passage that only repeats the summary stays where the hit would have no line to cite without it.
+    passages = [passage for passage in passages if gist(passage.text) != gist(page.summary)] or passages[:1]
+    passages = [_with_pdf_page(snapshot, passage) for passage in passages]
+    kind, summary = snapshot.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
+    why = _why(candidate) if explain else None
+    return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status, why=why)
+
+
+def _best_passages(cache: Cache, candidate: Candidate) -> list[Passage]:
     stored = {text.id: cache.passages(text.id) for text in {text for _, text, _ in candidate.passages}}
     scored = []
     for score, text, place in candidate.passages:
         line, said = stored[text.id][place]
         if line and not _is_heading(said):
-            scored.append(("> ✓ superseded by" in said, -score, Passage(said, line, text.path)))
+            scored.append((f"> {SUPERSEDED}" in said, -score, Passage(said, line, text.path)))
     scored.sort(key=lambda each: each[:2])
     passages = [passage for last, score, passage in scored if last or score <= scored[0][1] / 2]
     # A source's own words are long, and its page's claims often quote them.
-    extra = [passage for passage in passages if passage.file != page.path][
-        1 + all(p.file != page.path for p in passages) :
-    ]
-    passages = [passage for passage in passages if passage not in extra][:_PASSAGES]
-    if not passages and (own := cache.text_of(page.path)):
-        opening = (p for p in cache.passages(own.id) if p.line and not _is_heading(p.text))
-        passages = [Passage(p.text, p.line, page.path) for p in opening][:1]
-    # A passage that only repeats the summary stays where the hit would have no line to cite without it.
-    passages = [passage for passage in passages if gist(passage.text) != gist(page.summary)] or passages[:1]
-    kind, summary = snapshot.layout.kind(page), shorten(" ".join(page.summary.split()), 240)
-    why = _why(candidate) if explain else None
-    return Hit(page.name, page.title, round(candidate.score, 3), passages, kind, summary, page.status, why=why)
+    raw = [passage for passage in passages if passage.file != candidate.path]
+    extra = raw[2:] if raw == passages else raw[1:]
+    return [passage for passage in passages if passage not in extra][:_PASSAGES]
+
+
+def _opening(cache: Cache, path: str) -> list[Passage]:
+    own = cache.text_of(path)
+    stored = cache.passages(own.id) if own else []
+    return [Passage(text, line, path) for line, text in stored if line and not _is_heading(text)][:1]
+
+
+def _with_pdf_page(snapshot: Snapshot, passage: Passage) -> Passage:
+    if not passage.file.lower().endswith(".pdf.txt"):
+        return passage
+    # A page's form feed opens its first line, so the passage's own line counts.
+    lines = snapshot.text(passage.file).split("\n", passage.line)[: passage.line]
+    return replace(passage, page=1 + sum(line.count("\f") for line in lines))
 
 
 def _why(candidate: Candidate) -> Why:

@@ -12,11 +12,15 @@ _SHORT_NOTE = "Index only. A query after `vaultkit reindex` finds more."
 
 @dataclass(frozen=True)
 class Passage:
-    """`line` is a line of `file`: the page, or for a source's own words, its raw file."""
+    """`line` is a line of `file`: the page, or for a source's own words, its raw file.
+
+    `page` is the page of a PDF on which the text starts. Each form feed in the text starts the next.
+    """
 
     text: str
     line: int
     file: str
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -70,9 +74,7 @@ def as_markdown(result: QueryResult) -> str:
         lines = [f"## {one_line(hit.title)} [[{hit.page}]]" + f" ({labels})" * bool(labels)]
         if hit.summary and not any(f" {gist(hit.summary)} " in f" {gist(each.text)} " for each in hit.passages):
             lines.append(hit.summary)
-        for passage in hit.passages:
-            place = f"L{passage.line}" if passage.file == f"{hit.page}.md" else f"{passage.file} L{passage.line}"
-            lines.append(f"{place}: {passage.text}")
+        lines += [_cited(passage, hit) for passage in hit.passages]
         if hit.why:
             signals = " + ".join(f"{name} {value:g}" for name, value in hit.why.signals.items())
             via = f"; linked with {', '.join(hit.why.via)}" * bool(hit.why.via)
@@ -90,6 +92,15 @@ def as_markdown(result: QueryResult) -> str:
         notes.append(f"Left out: {', '.join(left)}. Raise the budget{' or the limit' * bool(result.more)} for more.")
     notes += [result.note] if result.note else []
     return "\n\n".join([*parts, *["\n".join(notes)] * bool(notes)])
+
+
+def _cited(passage: Passage, hit: Hit) -> str:
+    place = f"L{passage.line}" if passage.file == f"{hit.page}.md" else f"{passage.file} L{passage.line}"
+    if passage.page is None:
+        return f"{place}: {passage.text}"
+    first, *later = passage.text.split("\f")
+    turned = "".join(f"[p{number}] {text}" for number, text in enumerate(later, passage.page + 1))
+    return f"{place}, p{passage.page}: {first}{turned}"
 
 
 def fit(whole: QueryResult, budget: int, render: Callable[[QueryResult], str]) -> QueryResult:
