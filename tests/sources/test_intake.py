@@ -13,7 +13,7 @@ def test_a_clipped_article_gives_its_details(mark, newline):
     assert (source.type, source.url) == ("article", "https://example.org/x")
 
 
-@pytest.mark.parametrize(("data", "said"), [(b" \n", "empty"), (b"a\0b", "not text"), (b"caf\xe9", "UTF-8")])
+@pytest.mark.parametrize(("data", "said"), [(b" \n", "empty"), (b"a\0b", "not text")])
 def test_what_is_no_text_is_refused(data, said):
     with pytest.raises(Refused, match=said):
         intake.from_bytes(data)

@@ -136,8 +136,8 @@ def dripping():
     [
         (lambda: (302, {"Location": "/it"}, b""), "limit of 5 times"),
         (lambda: (302, {"Location": "file:///notes.txt"}, b""), "only http and https"),
-        (lambda: (200, {"Content-Length": "999999999"}, b"x"), "limit of 100 MB"),
-        (lambda: (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(3 * 2**20))), "limit of 100 MB"),
+        (lambda: (200, {"Content-Length": "999999999"}, b"x"), "limit of 2 MB"),
+        (lambda: (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(3 * 2**20))), "limit of 2 MB"),
         (lambda: (200, {"Content-Length": "9000"}, article(30)), "cannot be fetched"),
         (lambda: (200, {}, dripping()), "took longer than the limit"),
     ],

@@ -36,12 +36,8 @@ def ingest(
     # A web page's bytes change with every visit; its text does not.
     if older and source.extracted and plan.source_text(plan.page(older[0])) == source.text:
         path = older[0]
-    if (
-        path
-        and file
-        and plan.page(path).source_hash not in ("", sha256(source.data))
-        and file.resolve().is_relative_to(plan.root)
-    ):
+    is_in_vault = file and file.resolve().is_relative_to(plan.root)
+    if path and is_in_vault and plan.page(path).source_hash not in ("", sha256(source.data)):
         raise Refused(
             f"{plan.page(path).source_file} has changed since it was filed, and files in raw/ never change. "
             "Copy it out of the vault, restore it with git, and ingest the copy."
@@ -132,8 +128,9 @@ def _store(plan: Plan, source: Source, title: str, file: Path | None) -> str:
 def _draft_body(source: Source, opening: list[str], sentences: list[str]) -> str:
     lead = inline.as_literal(shorten(inline.plain(" ".join(opening)), 500))
     lines = [
-        f"- {inline.as_literal(inline.plain(passage))} {inline.quote_anchor(passage)}\n"
-        for passage in outline.key_passages(source.text, sentences)
+        f"- {inline.as_literal(inline.plain(passage))} {inline.quote_anchor(passage)}"
+        + (f" ^[raw:p{page}]\n" if page else "\n")
+        for passage, page in outline.key_passages(source.text, sentences).items()
     ]
     return lead + ("\n\n## Key passages\n" + "".join(lines) if lines else "")
 

@@ -10,7 +10,7 @@ from vaultkit.errors import Refused
 from vaultkit.text import claims, fields, inline, sections
 from vaultkit.text.claims import Citation
 from vaultkit.text.lines import splice, splice_all
-from vaultkit.text.names import last_name
+from vaultkit.text.names import last_name, page_name
 from vaultkit.text.records import Link
 from vaultkit.wiki import index
 from vaultkit.wiki.evidence import sources_of
@@ -56,7 +56,7 @@ def sweep(plan: Plan, candidates: Iterable[str]) -> None:
     while needed := {path for path in doomed if needed_by[path] - doomed}:
         doomed -= needed
         for path in sorted(needed):
-            plan.warn(path, f"stays, because {min(needed_by[path] - doomed - {path}).removesuffix('.md')} links to it")
+            plan.warn(path, f"stays, because {page_name(min(needed_by[path] - doomed - {path}))} links to it")
     for path in sorted(doomed):
         remove(plan, path)
 

@@ -250,6 +250,5 @@ def _digits(name: str) -> list[str]:
 
 
 def _some(names: Sequence[str]) -> str:
-    return ", ".join(shorten(one_line(name), 60) for name in names[:5]) + f" and {len(names) - 5:,} more" * (
-        len(names) > 5
-    )
+    shown = ", ".join(shorten(one_line(name), 60) for name in names[:5])
+    return f"{shown} and {len(names) - 5:,} more" if len(names) > 5 else shown

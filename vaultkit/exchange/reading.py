@@ -6,7 +6,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from vaultkit import config
-from vaultkit.errors import NotFound, Problem, Refused
+from vaultkit.errors import Problem, Refused
+from vaultkit.sources.intake import bytes_of
 from vaultkit.text.lines import with_newline
 from vaultkit.text.names import counted
 
@@ -14,12 +15,8 @@ _SHOWN = 50
 
 
 def text_of(file: Path, limit: int = config.MAX_SOURCE_BYTES) -> str:
-    if not file.is_file():
-        raise NotFound(f"{file} is not a file." if file.exists() else f"There is no file at {file}.")
-    if file.stat().st_size > limit:
-        raise Refused(f"{file.name} is larger than the limit of {limit // config.MB} MB.")
     try:
-        return with_newline(file.read_bytes().decode("utf-8-sig"), "\n")
+        return with_newline(bytes_of(file, limit).decode("utf-8-sig"), "\n")
     except UnicodeDecodeError as error:
         raise Refused(f"{file.name} is not UTF-8 text (byte {error.start}). Save or export it as UTF-8.") from None
 

@@ -9,7 +9,7 @@ from markdownify import markdownify
 
 from vaultkit import config
 from vaultkit.errors import Refused
-from vaultkit.sources.source import MAX_MARKUP_BYTES, Source
+from vaultkit.sources.source import MAX_MARKUP_BYTES, Source, check_size
 from vaultkit.text.quotes import source_text
 
 _PROPERTIES = "docProps/core.xml"
@@ -21,7 +21,7 @@ def read(data: bytes) -> Source:
         raise Refused("it is encrypted, or in Word's old format. Save it as DOCX without a password.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_size(archive.infolist())
+            _check_members(archive.infolist())
             about = ElementTree.fromstring(
                 archive.read(_PROPERTIES) if _PROPERTIES in archive.namelist() else b"<none/>"
             )
@@ -35,8 +35,7 @@ def read(data: bytes) -> Source:
     return Source(data, source_text(text).strip() + "\n", "note", title, author, date, extracted=True)
 
 
-def _check_size(members: list[zipfile.ZipInfo]) -> None:
-    if sum(member.file_size for member in members) > config.MAX_SOURCE_BYTES:
-        raise Refused("unpacked, it is larger than the limit of 100 MB for a source.")
-    if sum(member.file_size for member in members if "/media/" not in member.filename) > MAX_MARKUP_BYTES:
-        raise Refused("unpacked and without its images, it is larger than the limit of 20 MB.")
+def _check_members(members: list[zipfile.ZipInfo]) -> None:
+    check_size("unpacked, it", sum(member.file_size for member in members), config.MAX_SOURCE_BYTES)
+    markup = sum(member.file_size for member in members if "/media/" not in member.filename)
+    check_size("unpacked and without its images, it", markup, MAX_MARKUP_BYTES)

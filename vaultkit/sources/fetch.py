@@ -15,6 +15,7 @@ from urllib3.util import Url, make_headers, parse_url
 
 from vaultkit import __version__, config
 from vaultkit.errors import Refused
+from vaultkit.sources.source import check_size
 from vaultkit.sources.urls import public_form
 
 SECONDS = 60.0
@@ -126,6 +127,5 @@ def _read(response: urllib3.BaseHTTPResponse, url: str) -> Response | str:
         while size <= config.MAX_SOURCE_BYTES and (chunk := response.read(config.MB)):
             data += chunk
             size = len(data)
-        if size > config.MAX_SOURCE_BYTES:
-            raise Refused("it is larger than the limit of 100 MB for a source.")
+        check_size("it", size, config.MAX_SOURCE_BYTES)
         return Response(bytes(data), response.headers.get("Content-Type", "").partition(";")[0].strip().lower(), url)

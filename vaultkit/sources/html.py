@@ -4,7 +4,7 @@ import re
 import warnings
 
 from vaultkit.errors import Refused
-from vaultkit.sources.source import MAX_MARKUP_BYTES, Source
+from vaultkit.sources.source import MAX_MARKUP_BYTES, Source, check_size
 from vaultkit.text.quotes import source_text
 
 with warnings.catch_warnings(action="ignore"):  # It looks for SOCKS support, which nothing here uses.
@@ -18,8 +18,7 @@ _ERROR_PAGE_CHARS = 1000
 
 
 def read(data: bytes) -> Source:
-    if len(data) > MAX_MARKUP_BYTES:
-        raise Refused("it is larger than the limit of 20 MB for HTML.")
+    check_size("its HTML", len(data), MAX_MARKUP_BYTES)
     tree = trafilatura.load_html(data if b"<html" in data[:5000].lower() or b"\0" in data else b"<html>" + data)
     if tree is None:
         raise Refused("it holds no text.")
@@ -29,7 +28,8 @@ def read(data: bytes) -> Source:
     for code in tree.xpath("//p//code | //p//tt | //li/code | //td/code | //dd/code"):
         code.tag = "span"
     text = trafilatura.extract(tree, include_comments=False, favor_recall=True) or ""
-    title = about.title or tab
+    # Documentation tools end each heading with a sign that links to it.
+    title = (about.title or tab).rstrip("¶ ")
     if len(text) < _ERROR_PAGE_CHARS and (_ERROR_TITLE.search(title) or _ERROR_TITLE.search(tab)):
         raise Refused(f'it is an error page ("{" ".join((tab or title).split())[:80]}"), so nothing was filed.')
     if not text.strip():

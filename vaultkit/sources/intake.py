@@ -10,7 +10,7 @@ from pathlib import Path
 from vaultkit import config
 from vaultkit.errors import NotFound, Refused
 from vaultkit.sources import secrets
-from vaultkit.sources.source import Source
+from vaultkit.sources.source import Source, check_size
 from vaultkit.store import locate
 from vaultkit.text.names import short_hash
 
@@ -30,18 +30,23 @@ READERS = {f".{ending}": reader for reader, endings in _FORMATS.items() for endi
 _CANNOT_MASK = (".pdf", ".docx")
 
 
-def from_file(file: Path) -> Source:
+def bytes_of(file: Path, limit: int) -> bytes:
     if not file.is_file():
-        raise NotFound(f"There is no file at {file}." if not file.exists() else f"{file} is not a file.")
-    _check_size(file.name, file.stat().st_size)
+        raise NotFound(f"{file} is not a file." if file.exists() else f"There is no file at {file}.")
+    check_size(file.name, file.stat().st_size, limit)
+    return file.read_bytes()
+
+
+def from_file(file: Path) -> Source:
+    data = bytes_of(file, config.MAX_SOURCE_BYTES)
     suffix = file.suffix.lower() if re.fullmatch(r"\.[A-Za-z0-9]{1,10}", file.suffix) else ""
-    source = from_bytes(file.read_bytes(), file.stem if suffix else file.name, suffix or ".txt")
+    source = from_bytes(data, file.stem if suffix else file.name, suffix or ".txt")
     return replace(source, origin=_origin(file.resolve()))
 
 
 def from_bytes(data: bytes, name: str = "", suffix: str = ".md", label: str = "") -> Source:
     label = label or (name + suffix if name else "The text")
-    _check_size(label, len(data))
+    check_size(label, len(data), config.MAX_SOURCE_BYTES)
     if data.startswith(b"%PDF-"):
         suffix = ".pdf"
     module, function = READERS.get(suffix, READERS[".txt"]).split(".")
@@ -87,8 +92,3 @@ def _origin(file: Path) -> str:
     project = locate.project_of(Path.cwd().resolve())
     inside = file.is_relative_to(project)
     return short_hash(f"{project.name}/{file.relative_to(project).as_posix()}" if inside else file.as_posix())
-
-
-def _check_size(label: str, size: int) -> None:
-    if size > config.MAX_SOURCE_BYTES:
-        raise Refused(f"{label} is larger than the limit of 100 MB for a source.")

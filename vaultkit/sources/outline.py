@@ -18,6 +18,9 @@ _OPENING_SENTENCES = 25
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # A heading, table row, tag, image, badge, link definition, or a reStructuredText directive or option.
 _MARKUP = re.compile(r"[#|<]|\[?!\[|\[[^\]]*\]:|\[[^\]]*\]\([^)]*\)$|\.\. |:[\w-]+: |\w+://")
+_SECTION_NUMBER = re.compile(r"(?:\d+\.){2,}")
+# Not a dot that leads to a page number in a table of contents.
+_FULL_STOP = re.compile(r"(?:(?<! )\.|[!?。！？])[\"'”)*]*$")
 
 
 def prose_sentences(text: str) -> list[str]:
@@ -27,10 +30,25 @@ def prose_sentences(text: str) -> list[str]:
         # In a typeset page, a hyphen at a line's end is nearly always the typesetter's.
         body = re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", blank_running_lines(body))
     body = re.sub(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|^[^\n]+\n[=-]{3,}$", "\n", body)
-    found = [re.sub(r"^(?:[-*+>]|\d+[.)]) ", "", on_one_line(body[start:end])) for start, end in sentences(body)]
+    spans = (_without_headings(body, start, end) for start, end in sentences(body))
+    found = [re.sub(r"^(?:[-*+>]|\d+[.)]) ", "", on_one_line(span)) for span in spans]
     prose = [each for each in found if 15 <= len(each) <= 400 and not _MARKUP.match(each)]
-    whole = [each for each in prose if re.search(r"[.!?。！？][\"'”)*]*$", each)]
+    whole = [each for each in prose if _FULL_STOP.search(each)]
     return list(dict.fromkeys(whole or prose)) or [on_one_line(body[:300])]
+
+
+def _without_headings(text: str, start: int, end: int) -> str:
+    """Extracted text has no mark for a heading. It is a line that ends early, before one that starts with a capital."""
+    lines = text[start:end].split("\n")
+    if _SECTION_NUMBER.fullmatch(lines[-1]) and len(lines) > 1:
+        return ""
+    before = text[max(0, start - 20) : start].rpartition("\n")[2]
+    if before.strip("\f. 0123456789"):
+        return text[start:end]
+    width = max(map(len, lines))
+    short = next(n for n, line in enumerate(lines) if 2 * len(line) >= width)
+    first = next((n for n in range(short, 0, -1) if lines[n].lstrip("\f")[:1].isupper()), 0)
+    return "\n".join(lines[first:])
 
 
 def lead(found: list[str], title: str) -> list[str]:
@@ -41,8 +59,11 @@ def lead(found: list[str], title: str) -> list[str]:
     return found[start : start + 2]
 
 
-def key_passages(text: str, found: list[str], count: int = 5) -> list[str]:
-    """The sentences that best cover the source's frequent words, in their order. Each verifies as a quote."""
+def key_passages(text: str, found: list[str], count: int = 5) -> dict[str, int | None]:
+    """The sentences that best cover the source's frequent words, in their order, each with its page in a PDF.
+
+    Each verifies as a quote.
+    """
     language, quotable = language_of(text), Quotable(text[: _SAMPLE + 10])
     words = [set(terms(inline.plain(sentence), language).split()) for sentence in found]
     weights = {word: math.log1p(times) for word, times in Counter(w for each in words for w in each).items()}
@@ -59,7 +80,7 @@ def key_passages(text: str, found: list[str], count: int = 5) -> list[str]:
         if len(chosen) < count and quotable.find(found[best]):
             chosen.append(best)
             weights.update({word: weights[word] / 3 for word in words[best]})
-    return [found[n] for n in sorted(chosen)]
+    return {found[n]: quotable.page_of(found[n]) for n in sorted(chosen)}
 
 
 def pages_named(snapshot: Snapshot, text: str, limit: int = 20) -> list[str]:

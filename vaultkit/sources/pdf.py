@@ -10,7 +10,7 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
 
 from vaultkit import config
 from vaultkit.errors import Refused
-from vaultkit.sources.source import Source
+from vaultkit.sources.source import Source, check_size
 from vaultkit.text.names import one_line
 from vaultkit.text.quotes import source_text
 
@@ -57,8 +57,7 @@ def _text(document: pypdfium2.PdfDocument) -> str:
         with closing(document[number]) as page, closing(page.get_textpage()) as characters:
             pages.append(_tidy(characters.get_text_range()))
         size += len(pages[-1].encode()) + 1
-        if size > config.MAX_SOURCE_BYTES:
-            raise Refused("it is a PDF whose text is larger than the limit of 100 MB. Split it into parts.")
+        check_size("its text", size, config.MAX_SOURCE_BYTES)
     return "\f".join(pages)
 
 

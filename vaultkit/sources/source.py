@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from vaultkit import config
+from vaultkit.errors import Refused
 
 # Parsed markup takes some twenty times its size in memory.
 MAX_MARKUP_BYTES = 20 * config.MB
@@ -27,3 +28,8 @@ class Source:
     extracted: bool = False
     encoding: str = ""
     origin: str = ""
+
+
+def check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise Refused(f"{what} is larger than the limit of {limit // config.MB} MB.")
