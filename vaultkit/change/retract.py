@@ -12,7 +12,8 @@ from vaultkit.wiki import history, trail
 
 
 def retract(plan: Plan, repository: Repository, name: str) -> None:
-    found = [path for path in plan.find(name) or plan.lookup(f"raw:{name}") if plan.layout.is_source(plan.page(path))]
+    named = plan.find(name) or plan.lookup(f"raw:{name}") or plan.lookup(f"raw:raw/{name}")
+    found = [path for path in named if plan.layout.is_source(plan.page(path))]
     source = found[0] if len(found) == 1 else plan.require(name)
     if not plan.layout.is_source(plan.page(source)):
         raise Refused(f"{page_name(source)} is not a source. To remove it, use `rm`.")
