@@ -59,12 +59,18 @@ def visit(browser: Browser, root: Path) -> tuple[float, float, float, float]:
             server.terminate()
 
 
+def time_lint(root: Path) -> float:
+    start = time.perf_counter()
+    done = subprocess.run([*command(), "lint", "--vault", root], capture_output=True)
+    if b"Health:" not in done.stdout:
+        raise SystemExit(done.stderr.decode())
+    return time.perf_counter() - start
+
+
 def report(browser: Browser, root: Path) -> None:
-    lints = [measure([*command(), "lint", "--vault", root]).wall for _ in range(REPEATS + 1)]
-    lint = statistics.median(lints[1:])
-    first, usable, rest, rate = map(
-        statistics.median, zip(*(visit(browser, root) for _ in range(REPEATS)), strict=True)
-    )
+    time_lint(root)  # Warms the cache.
+    runs = [(time_lint(root), *visit(browser, root)) for _ in range(REPEATS)]
+    lint, first, usable, rest, rate = map(statistics.median, zip(*runs, strict=True))
     print(
         f"{root.name}: warm lint {lint:.2f} s, first picture {first:.2f} s, usable {usable:.2f} s "
         f"({usable / lint:.1f} lints), at rest {rest:.2f} s, {rate:.0f} frames a second"

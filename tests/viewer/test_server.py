@@ -138,6 +138,11 @@ def test_the_timeline_follows_a_rename_and_a_diff_leaves_out_dot_folders(vault, 
     assert "+public" in by_hand and "private" not in by_hand
 
 
+@pytest.mark.xfail(reason="louvain pops from an empty queue when there are no pages")
+def test_an_empty_vault_has_no_communities(vault, serve):
+    assert ask(serve(vault), "clusters") == []
+
+
 def test_no_question_changes_the_vault(vault, serve):
     done = vault.ingest("Note", "Waste is low.", page("concepts/a", claims=[{"text": "Low.", "quote": "Waste is low"}]))
     viewer, before = serve(vault), vault.files()

@@ -9,7 +9,9 @@ export function el(tag, properties = {}, ...children) {
 }
 
 export const address = (path) => `#${encodeURIComponent(path).replaceAll("%2F", "/")}`;
-export const row = (path, title, note) => el("a", { href: address(path) }, title, note && el("small", {}, note));
+/** A link to a page, over a line of its text, less the mark of a bullet or a heading. */
+export const row = (path, title, note) =>
+  el("a", { href: address(path) }, title, note && el("small", {}, note.replace(/^([-*>]|#+) /, "")));
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** Fill a list. `orElse` stands in an empty one. */

@@ -2,8 +2,9 @@
 
 const CELL = 4;
 const LONGEST = 30;
-// So many titles may hide a middling page; the rest only a small one.
+// So many titles are in bold, and may hide a page if they have no better place.
 const HUBS = 10;
+const [PAGE, RESERVED] = [1, 2];
 
 export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles, limit }) {
   const columns = Math.ceil(width / CELL) + 1, taken = new Uint8Array(columns * (Math.ceil(height / CELL) + 1));
@@ -14,14 +15,13 @@ export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles
     }
     return false;
   };
-  const take = (box) => rows(box, (cells) => void cells.fill(1));
+  const take = (box, what = RESERVED) => rows(box, (cells) => void cells.fill(what));
   const inside = ([x, y, w, h]) => x > 2 && y > 2 && x + w < width - 2 && y + h < height - 2;
-  const free = (box) => inside(box) && !rows(box, (cells) => cells.includes(1));
-  const cover = ({ x, y, r }) => take([x - r * 0.7, y - r * 0.7, r * 1.4, r * 1.4]);
+  const free = (box, allowed) => inside(box) && !rows(box, (cells) => cells.some((cell) => cell > allowed));
+  const core = ({ x, y, r }) => [x - r * 0.7, y - r * 0.7, r * 1.4, r * 1.4];
 
-  obstacles.forEach(take);
-  const coverLarger = (least) => nodes.slice(0, 400).filter((node) => node.r > least).forEach(cover);
-  coverLarger(9);
+  for (const node of nodes.slice(0, 400)) if (node.r > 5) take(core(node), node.r > 9 ? RESERVED : PAGE);
+  for (const box of obstacles) take(box);
   Object.assign(pen, { textBaseline: "middle" });
   let drawn = 0;
   for (const node of nodes.slice(0, limit * 5)) {
@@ -35,10 +35,11 @@ export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles
     // On a ring, the side away from the centre is the free one.
     const [across, down] = node.ring ?? [0, 0];
     places.unshift(places[Math.abs(across) * 4 > Math.abs(down) ? 2 + (across < 0) : +(down < 0)]);
-    const place = places.find((each) => free([...each, w, h])) ?? (bold && places[0]);
+    const first = (allowed) => places.find((each) => free([...each, w, h], allowed));
+    const place = first(0) || ((hub || bold) && first(PAGE)) || (bold && places[0]);
     if (!place) continue;
     take([place[0] - 6, place[1] - 2, w + 12, h + 4]);
-    cover(node);
+    take(core(node));
     Object.assign(pen, { globalAlpha: 0.82, fillStyle: theme.ground });
     pen.beginPath();
     pen.roundRect(place[0] - 3, place[1] - 1, w + 6, h + 1, 4);
@@ -46,6 +47,5 @@ export function drawLabels(pen, nodes, { width, height, theme, strong, obstacles
     Object.assign(pen, { globalAlpha: bold || size > 12 ? 1 : 0.9, fillStyle: theme.ink });
     pen.fillText(text, place[0], place[1] + h / 2);
     if (++drawn >= limit) break;
-    if (drawn === HUBS) coverLarger(5.5);
   }
 }

@@ -50,14 +50,14 @@ onmessage = ({ data: { at, mass, ends, community, heat } }) => {
     }
   }
 
-  const cooling = COLD ** (1 / (count > 4000 ? 100 : 260));
+  const cooling = COLD ** (1 / (count > 4000 ? 70 : 260));
   let reported = performance.now();
   for (let alpha = heat; alpha > COLD; alpha *= cooling) {
     pullLinks(alpha);
     pullInwards(alpha);
     repel(at, speed, mass, REPULSION * alpha);
     for (let i = 0; i < at.length; i++) at[i] += speed[i] *= DAMPING;
-    if (performance.now() - reported > 50 + count / 40) {
+    if (performance.now() - reported > 50 + count / 30) {
       postMessage({ at, alpha });
       reported = performance.now();
     }

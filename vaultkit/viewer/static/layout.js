@@ -43,10 +43,12 @@ export function simulate(graph, solid, heat, moved) {
     for (const node of nodes) for (let axis = 0; axis < 3; axis++) node.home[axis] = at[node.id * 3 + axis];
     moved(alpha);
   };
+  const ends = new Int32Array(edges.length * 2);
+  edges.forEach(([a, b], place) => ends.set([a.id, b.id], place * 2));
   worker.postMessage({
-    at: Float64Array.from(nodes.flatMap((node) => [node.home[0], node.home[1], solid ? height(node) : 0])),
+    at: new Float64Array(nodes.flatMap((node) => [node.home[0], node.home[1], solid ? height(node) : 0])),
     mass: Float64Array.from(nodes, (node) => node.size ** 1.5),
-    ends: Int32Array.from(edges.flat(), (node) => node.id),
+    ends,
     community: Int32Array.from(nodes, (node) => node.community),
     heat,
   });

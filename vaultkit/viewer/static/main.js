@@ -84,6 +84,7 @@ function layOut(heat) {
   $("graph").dataset.layout = "forming";
   simulate(graph, scene.camera.solid, heat, (alpha) => {
     $("graph").dataset.layout = alpha > SHAPED ? "forming" : alpha ? "shaped" : "settled";
+    scene.forming = alpha > 0;
     if (!alpha) announceSettled();
     scene.wake();
   });

@@ -19,6 +19,9 @@ export class Scene {
   hovered = null;
   picked = null;
   radii = [];
+  /** Whether the layout has more moves to come. */
+  forming = false;
+  #backToFront = [];
   #frame = 0;
   #rest = 0;
   #last = 0;
@@ -44,6 +47,9 @@ export class Scene {
 
   show(graph) {
     this.nodes = graph.byDegree.filter((node) => node.shown);
+    // Hubs go on top. The rest go colour by colour, since changing the pen's is slow.
+    const rest = Map.groupBy(this.nodes.slice(300), (node) => node.group);
+    this.#backToFront = [...rest.values(), this.nodes.slice(0, 300).reverse()].flat();
     this.edges = graph.edges.filter(([a, b]) => a.shown && b.shown);
     if (!this.nodes.includes(this.hovered)) this.hovered = null;
     this.wake();
@@ -82,11 +88,12 @@ export class Scene {
       }
     }
     const moving = this.camera.project(this.nodes, ease) || furthest * this.camera.zoom > 0.5;
-    this.#draw(EDGES_MOVING);
+    this.#draw(this.nodes.length > LARGE ? EDGES_MOVING / 2 : EDGES_MOVING);
     clearTimeout(this.#rest);
     if (moving) return this.wake();
+    if (this.forming) return;
     this.#rest = setTimeout(() => {
-      if (this.edges.length > EDGES_MOVING) this.#draw(EDGES_AT_REST);
+      if (this.edges.length > EDGES_MOVING / 2) this.#draw(EDGES_AT_REST);
       this.canvas.ariaBusy = "false";
     }, REST_AFTER_MS);
   }
@@ -113,7 +120,8 @@ export class Scene {
       const spokes = [...hub.near].filter((node) => node.shown).map((node) => [hub, node]);
       this.#stroke(spokes, hub.group.colour[theme.shade], spokes.length > 60 ? 0.4 : 0.75, spokes.length > 60 ? 0 : 1.3);
     }
-    this.#drawNodes(camera.solid ? visible.toSorted((a, b) => a.depth - b.depth) : visible.toReversed(), lit, strong);
+    const stacked = this.#backToFront.filter(seen);
+    this.#drawNodes(camera.solid ? stacked.sort((a, b) => a.depth - b.depth) : stacked, lit, strong);
 
     const named = visible.filter((node) => !strong.has(node) && (!lit || lit.has(node) || visible.length < 30));
     const bars = [...this.canvas.parentElement.querySelectorAll(".bar:not([hidden])")];
@@ -142,7 +150,7 @@ export class Scene {
     }
     // The more lines there are, the fainter each, so that the whole keeps about the same weight.
     const weight = Math.min(0.6, 7.5 / Math.sqrt(edges.length / stride)) * Math.min(1.6, devicePixelRatio) * emphasis;
-    this.#stroke(bridges, this.theme.dim, weight * (edges.length < 60 ? 1 : 0.4));
+    this.#stroke(bridges, this.theme.dim, weight * (edges.length < 60 ? 1 : bridges.length > 5000 ? 0.22 : 0.4));
     for (const [group, own] of byGroup) this.#stroke(own, group.colour[this.theme.shade], Math.min(0.7, weight * 1.15));
   }
 

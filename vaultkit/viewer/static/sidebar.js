@@ -31,7 +31,10 @@ const withParents = (tag) => tag.toLowerCase().split("/").map((_, n, parts) => p
 function offer(select, everything, values) {
   const chosen = select.value, counts = Map.groupBy(values, (value) => value);
   const options = [...counts].sort((a, b) => b[1].length - a[1].length);
+  const add = ([value, { length }]) => select.add(new Option(`${value} (${length})`, value));
   select.replaceChildren(new Option(everything, ""));
-  for (const [value, { length }] of options) select.add(new Option(`${value} (${length})`, value));
+  // Thousands of options are slow to lay out, so the rare ones wait until the list is used.
+  options.splice(0, Math.max(100, options.findIndex(([value]) => value === chosen) + 1)).forEach(add);
+  select.onfocus = select.onpointerenter = () => options.splice(0).forEach(add);
   select.value = counts.has(chosen) ? chosen : "";
 }
