@@ -63,3 +63,8 @@ def test_a_taken_name_an_unknown_template_and_a_page_that_is_no_loop_are_refused
         ops.new_loop("../loops", name="x", topics="x", vault=looping.root)
     with pytest.raises(Refused, match="not a loop"):
         ops.import_loop("# Notes\n", vault=looping.root)
+
+
+def test_a_loop_is_no_answer_to_a_question_on_its_topic(looping):
+    assert ops.query("eviction", vault=looping.root).hits == []
+    assert [hit.page for hit in ops.query("eviction", kind="loop", vault=looping.root).hits] == ["wiki/loops/caching"]

@@ -65,6 +65,13 @@ def test_a_web_page_gives_its_main_text_and_its_metadata(vault):
     )
 
 
+def test_a_manuals_headings_stay():
+    section = '<div class="section"><div class="titlepage"><div><h2 class="title">{}</h2></div></div><p>{}</p></div>'
+    body = "".join(section.format(name, f"{name} matters. {BODY}") for name in ("3.1 Setting up", "3.2 Tuning"))
+    text = intake.from_bytes(f"<html><body>{body}</body></html>".encode(), "manual", ".html").text
+    assert {"3.1 Setting up", "3.2 Tuning"} <= set(text.splitlines())
+
+
 def test_a_word_document_gives_its_text_and_its_metadata(vault):
     ingest(vault, "plan.docx", docx("We set max_size to 2*3 GB."), quote="max_size to 2*3 GB")
     assert all(

@@ -1,5 +1,6 @@
 """Reading and ingesting sources."""
 
+import datetime
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from vaultkit import config
 from vaultkit.change import changeset
 from vaultkit.change import ingest as filing
 from vaultkit.change.options import WriteOptions, WriteResult
-from vaultkit.change.write import new_id, repository_of, write
+from vaultkit.change.write import repository_of, write
 from vaultkit.errors import NotFound, UsageError, VaultkitError
 from vaultkit.garden import model
 from vaultkit.garden.model import Usage
@@ -18,7 +19,7 @@ from vaultkit.ops._pages import PageEntry, entry
 from vaultkit.sources import intake, outline, secrets, urls
 from vaultkit.sources.source import Source
 from vaultkit.store import files, locate
-from vaultkit.text.names import page_name, sha256
+from vaultkit.text.names import page_name, sha256, short_hash
 from vaultkit.text.sentences import pieces
 from vaultkit.wiki import state
 from vaultkit.wiki.worktree import Progress, WorkTree, with_work_tree
@@ -169,8 +170,11 @@ def file_all(
     root: Path, sources: Iterable[str | Path], how: How, options: WriteOptions, progress: Progress | None
 ) -> Batch:
     repository_of(root).require_settled()
-    options = replace(options, run=options.run or f"batch-{new_id()}")
+    sources = list(sources)
     every = [each for source in sources for each in _expanded(root, source)]
+    # A batch that is resumed on the same day keeps its ID, so one undo takes back both halves.
+    named = short_hash(*(urls.public_form(str(source)) for source in sources))[:4]
+    options = replace(options, run=options.run or f"batch-{datetime.date.today()}-{named}")
 
     def finished(tree: WorkTree) -> dict[str, str]:
         pages = (page for page in tree.pages() if not (how.complete_drafts and page.status == "draft"))

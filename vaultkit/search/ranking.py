@@ -49,6 +49,9 @@ class Filters(NamedTuple):
     until: datetime.date | None = None
 
     def admit(self, snapshot: Snapshot, path: str) -> bool:
+        # A loop repeats its topics and knows nothing of them, so it comes only when asked for.
+        if not self.kind and snapshot.layout.kind_at(path) == "loop":
+            return False
         if not any(self):
             return True
         page = snapshot.page(path)

@@ -27,6 +27,14 @@ def read(data: bytes) -> Source:
     # Left in, inline code can come out in another order than it stood in.
     for code in tree.xpath("//p//code | //p//tt | //li/code | //td/code | //dd/code"):
         code.tag = "span"
+    # The extractor takes a heading that stands alone in its own boxes for part of the page's frame.
+    for heading in tree.xpath("//div[count(*) = 1]/*[self::h2 or self::h3 or self::h4]"):
+        while (
+            box := heading.getparent()
+        ).tag == "div" and box.text_content().strip() == heading.text_content().strip():
+            box.drop_tag()
+        heading.tag = "p"
+        heading.attrib.clear()
     text = trafilatura.extract(tree, include_comments=False, favor_recall=True) or ""
     # Documentation tools end each heading with a sign that links to it.
     title = (about.title or tab).rstrip("¶ ")

@@ -99,4 +99,5 @@ def pages_named(snapshot: Snapshot, text: str, limit: int = 20) -> list[str]:
                 continue
             for path in known.get(phrase) or known.get(phrase[:-1] if phrase[-1] == "s" else "") or ():
                 uses[path] += 1 + length
-    return [path for path, _ in uses.most_common() if snapshot.is_page(path)][:limit]
+    named = (path for path, _ in uses.most_common() if snapshot.is_page(path))
+    return [path for path in named if snapshot.layout.kind_at(path) != "loop"][:limit]
