@@ -22,6 +22,7 @@ _CODES = {"BROKEN-LINK": "link", "UNCITED-CLAIM": "quote", "SCHEMA-DRIFT": "sche
 # These put back, or move, text that was in the vault. Its old faults are for lint to report.
 _RESTORING = ("undo", "mv", "merge", "rm")
 _DELETING_RAW = ("undo", "rm")
+_SECRET_ID = r"SECRET-[0-9a-f]{10}"
 
 
 def check(plan: Plan) -> None:
@@ -30,9 +31,7 @@ def check(plan: Plan) -> None:
     judged = [] if plan.other_parent else changed
     problems = [*plan.problems, *(problem for path in judged for problem in _file_problems(plan, path))]
     allowed = plan.records(state.ALLOWED_SECRETS)
-    for path in changed:
-        before = b"\n".join(plan.original(each) or b"" for each in plan.was.get(path, [path]))
-        problems += secret_problems(path, before, plan.changes[path], allowed)
+    problems += _new_secrets(plan, changed, allowed)
     problems += hand_edit_problems(plan.root, sorted(plan.adopted), allowed)
     for finding in _new_findings(plan, judged):
         blocks = finding.severity == "error" or finding.check in ("SCHEMA-DRIFT", "RULE-DRIFT")
@@ -53,7 +52,7 @@ def refuse(problems: Sequence[Problem]) -> None:
 
 def allow_secrets(plan: Plan, names: Iterable[str]) -> None:
     for name in names:
-        if not re.fullmatch(r"SECRET-[0-9a-f]{10}", name):
+        if not re.fullmatch(_SECRET_ID, name):
             raise UsageError("--allow-secret takes the ID that the refusal gave, such as SECRET-3f9a2c71d0.")
         plan.record(state.ALLOWED_SECRETS, {name: {}})
 
@@ -92,6 +91,20 @@ def secret_problems(path: str, old: bytes | None, new: bytes | None, allowed: Co
         for name, secret in found.items()
         if name not in known
     ]
+
+
+def _new_secrets(plan: Plan, changed: list[str], allowed: Collection[str]) -> list[Problem]:
+    """A secret is named where it can be removed, and not again in each file to which vaultkit would copy it."""
+
+    def is_copied(path: str) -> bool:
+        return plan.layout.role(path) in ("index", "log") or (path == plan.source and plan.page(path).status == "draft")
+
+    problems: list[Problem] = []
+    for path in sorted(changed, key=is_copied):
+        named = re.findall(_SECRET_ID, " ".join(each.message for each in problems)) if is_copied(path) else []
+        before = b"\n".join(plan.original(each) or b"" for each in plan.was.get(path, [path]))
+        problems += secret_problems(path, before, plan.changes[path], {*allowed, *named})
+    return problems
 
 
 def _file_problems(plan: Plan, path: str) -> Iterator[Problem]:
