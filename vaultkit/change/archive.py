@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vaultkit import config
+from vaultkit.change.hand_edits import commit_everything
 from vaultkit.change.options import WriteOptions
-from vaultkit.change.sync import commit_everything, own_repository
+from vaultkit.change.write import own_repository
 from vaultkit.store import journal
 from vaultkit.store.git import Repository
 from vaultkit.text.names import short_hash, slug

@@ -1,7 +1,11 @@
 """Operations that record what a person wrote: their edits, and a new SCHEMA.md."""
 
+from dataclasses import replace
+
 from vaultkit import config
+from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.plan import Plan
+from vaultkit.change.write import write
 from vaultkit.errors import Problem, Refused
 from vaultkit.store.git import Repository
 from vaultkit.text.names import counted, page_name
@@ -23,6 +27,11 @@ def record_edits(plan: Plan, repository: Repository) -> None:
     plan.indexed = Overlay(plan.tree, repository.files_at("HEAD", pages))
     named = pages or paths
     plan.title = ", ".join(map(page_name, named)) if len(named) <= 3 else counted(len(paths), "file")
+
+
+def commit_everything(repository: Repository, options: WriteOptions) -> WriteResult:
+    as_person = replace(options, auto=False, run=None)
+    return write(repository.root, as_person, "edit", lambda plan: record_edits(plan, repository), repository)
 
 
 def replace_schema(plan: Plan, text: str) -> None:

@@ -4,6 +4,7 @@ import itertools
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from vaultkit.change.plan import Plan
@@ -30,6 +31,12 @@ class Side:
 
 # One file's path in the base, ours and theirs; None where that side has none.
 Lineage = tuple[str | None, str | None, str | None]
+
+
+def renames(steps: Sequence[trail.Step], paths: Container[str]) -> dict[str, str]:
+    """Where these moves leave each of the paths that does not end where it began."""
+    ends = {old: trail.stops(old, steps)[-1] for step in steps for old in step if old in paths}
+    return {old: new for old, new in ends.items() if old != new}
 
 
 def sides_of(plan: Plan, repository: Repository, base: str | None, theirs: str) -> list[Side]:
@@ -77,7 +84,7 @@ class Lineages:
 
     def _inherited(self) -> list[Lineage]:
         """The base's files, each followed through both sides' renames. Where they disagree, theirs holds."""
-        went = [self._renames(steps) for steps in self.trails]
+        went = [renames(steps, self.base.blobs) for steps in self.trails]
         lineages: list[Lineage] = []
         for path in sorted(self.base.blobs):
             places = [moves.get(path, path) for moves in went]
@@ -98,10 +105,6 @@ class Lineages:
                 if its and its != end and (side is self.base or its not in side.moves):
                     side.moves[its] = end
         return lineages
-
-    def _renames(self, steps: list[trail.Step]) -> dict[str, str]:
-        ends = {old: trail.stops(old, steps)[-1] for step in steps for old in step if old in self.base.blobs}
-        return {old: new for old, new in ends.items() if old != new}
 
     def _is_replaced(self, path: str, side: Side, place: str) -> bool:
         """Whether a side took a source out, and gave its name to another. The old one then steps aside."""

@@ -4,6 +4,7 @@ from vaultkit.change.lineage import Lineage, Lineages, sides_of
 from vaultkit.change.plan import Plan
 from vaultkit.change.relinking import Relinker
 from vaultkit.change.skeleton import adds_nothing, skeleton
+from vaultkit.store.files import as_bytes, as_text
 from vaultkit.store.git import Repository
 from vaultkit.text.merge import merge
 from vaultkit.text.names import last_name, page_name
@@ -27,13 +28,9 @@ def keep_hand_edits(plan: Plan, repository: Repository) -> None:
     for path, was in repository.files_at("HEAD", repository.dirty(plan.changes)).items():
         mine, other = plan.original(path), plan.read(path)
         if mine and other and (shape := plan.layout.shape(path)):
-            merged = merge(_text(was), _text(mine), _text(other), shape)
-            plan.put(path, merged.text.encode(errors="surrogateescape"))
+            merged = merge(as_text(was), as_text(mine), as_text(other), shape)
+            plan.put(path, as_bytes(merged.text))
             plan.conflicts += [page_name(path)] * bool(merged.conflicts)
-
-
-def _text(data: bytes | None) -> str:
-    return (data or b"").decode(errors="surrogateescape")
 
 
 class _Reconciler:
@@ -88,12 +85,12 @@ class _Reconciler:
             if plan.layout.role(path) != "page":
                 return kept
             # One side deleted the page and the other built on it: it stays, with what was added.
-            merged = merge(_text(was), _text(kept), bare := skeleton(_text(was)))
+            merged = merge(as_text(was), as_text(kept), bare := skeleton(as_text(was)))
             if adds_nothing(merged.text, bare):
                 return None
             plan.relisted.add(path)
         elif shape:
-            merged = merge(_text(was), _text(mine), _text(other), shape)
+            merged = merge(as_text(was), as_text(mine), as_text(other), shape)
         elif path.startswith(".obsidian/"):
             plan.warnings.append(f"Both machines changed {path}; this one's settings stay.")
             return mine
@@ -104,7 +101,7 @@ class _Reconciler:
             plan.conflicts.append(path)
             return other
         plan.conflicts += [page_name(path)] * bool(merged.conflicts)
-        return merged.text.encode(errors="surrogateescape")
+        return as_bytes(merged.text)
 
     def _restore_what_is_linked(self, groups: dict[str, list[Lineage]]) -> None:
         """A file that one side deleted comes back, a page as its skeleton, if the other side has linked it since."""
@@ -116,7 +113,7 @@ class _Reconciler:
                 self.lineages.load([lineage := gone.pop(end)])
                 data = next(filter(None, self._versions(lineage)[1:]), b"")
                 is_page = plan.layout.role(end) == "page"
-                plan.put(end, skeleton(_text(data)).encode(errors="surrogateescape") if is_page else data)
+                plan.put(end, as_bytes(skeleton(as_text(data))) if is_page else data)
                 plan.relisted.add(end)
                 plan.warn(end, "one machine removed it, and it stays because the other one uses it")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from vaultkit.change import hand_edits, outgoing, reconcile
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.plan import Plan
-from vaultkit.change.write import repository_of, require_known_format, write
+from vaultkit.change.write import own_repository, require_known_format, write
 from vaultkit.errors import GitError, Refused, UsageError
 from vaultkit.store import remote
 from vaultkit.store.git import Repository
@@ -28,20 +28,6 @@ class SyncResult(WriteResult):
     conflicts: list[str] = field(default_factory=list)
 
 
-def own_repository(root: Path, command: str) -> Repository:
-    repository = repository_of(root)
-    if repository.prefix:
-        raise Refused(
-            f"{root} is part of a larger repository, and {command} would carry all of that along. Use git there."
-        )
-    return repository
-
-
-def commit_everything(repository: Repository, options: WriteOptions) -> WriteResult:
-    as_person = replace(options, auto=False, run=None)
-    return write(repository.root, as_person, "edit", lambda plan: hand_edits.record_edits(plan, repository), repository)
-
-
 def sync(root: Path, url: str | None, options: WriteOptions, progress: Progress | None) -> SyncResult:
     repository = own_repository(root, "sync")
     known = repository.settings.get(f"remote.{remote.NAME}.url")
@@ -50,7 +36,7 @@ def sync(root: Path, url: str | None, options: WriteOptions, progress: Progress 
         raise UsageError("This vault has no remote yet. Give one, once: `vaultkit sync --remote URL`.")
     if options.dry_run and url != known:
         raise UsageError("A dry run needs a remote that is already set.")
-    edits = commit_everything(repository, options)
+    edits = hand_edits.commit_everything(repository, options)
     there = remote.branches(root, url, repository.settings)
     if url != known:
         repository.run("remote", "set-url" if known else "add", "--", remote.NAME, url)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from vaultkit.change import unlinking
+from vaultkit.change.lineage import renames
 from vaultkit.change.plan import Plan
 from vaultkit.change.relinking import Relinker, follow_moves
 from vaultkit.change.skeleton import adds_nothing, skeleton
 from vaultkit.errors import Problem, Refused
+from vaultkit.store.files import as_bytes
+from vaultkit.store.files import as_text as as_text
 from vaultkit.store.git import Repository
 from vaultkit.text.merge import merge
 from vaultkit.text.names import counted, page_name, shorten
@@ -53,12 +56,7 @@ def undo(plan: Plan, repository: Repository, operations: Sequence[Operation]) ->
 def relinker_since(plan: Plan, repository: Repository, commit: str, steps: Sequence[trail.Step]) -> Relinker:
     """Brings a file of that commit to the names that these moves have given since."""
     paths = set(repository.paths("ls-tree", "-r", "--name-only", "-z", commit)) if any(steps) else set()
-    ends = {old: trail.stops(old, steps)[-1] for step in steps for old in step if old in paths}
-    return Relinker.of(plan.layout, paths, {old: new for old, new in ends.items() if new != old})
-
-
-def as_text(data: bytes | None) -> str:
-    return (data or b"").decode(errors="surrogateescape")
+    return Relinker.of(plan.layout, paths, renames(steps, paths))
 
 
 def _with_crlf(data: bytes) -> bytes:
@@ -144,7 +142,7 @@ class _Undo:
                 else f'deleted "{shorten(conflict.theirs, 200)}"'
             )
             plan.problems.append(Problem("conflict", f"a later edit {what}.", page_name(path), _HOW))
-        plan.put(path, merged.text.encode(errors="surrogateescape"))
+        plan.put(path, as_bytes(merged.text))
 
     def _move_back(self) -> None:
         plan, back = self.plan, {}

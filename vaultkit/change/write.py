@@ -1,7 +1,6 @@
 """The one write path: lock, plan, gate, journal, write, commit, refresh the cache."""
 
 import contextlib
-import difflib
 import functools
 import getpass
 import os
@@ -12,14 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from vaultkit import config
-from vaultkit.change import bookkeeping, gate
+from vaultkit.change import bookkeeping, gate, receipt
 from vaultkit.change.options import WriteOptions, WriteResult
 from vaultkit.change.plan import Plan
 from vaultkit.errors import NoVault, Refused
 from vaultkit.store import journal
 from vaultkit.store.git import Repository
 from vaultkit.store.journal import Change
-from vaultkit.text.lines import split_lines
 from vaultkit.text.names import one_line, page_name, shorten
 from vaultkit.wiki import state, trail
 from vaultkit.wiki.schema import SCHEMA
@@ -34,6 +32,15 @@ def repository_of(root: Path) -> Repository:
     repository = Repository.of(root)
     if repository is None or not (root / SCHEMA).is_file():
         raise _not_adopted(root)
+    return repository
+
+
+def own_repository(root: Path, command: str) -> Repository:
+    repository = repository_of(root)
+    if repository.prefix:
+        raise Refused(
+            f"{root} is part of a larger repository, and {command} would carry all of that along. Use git there."
+        )
     return repository
 
 
@@ -65,10 +72,11 @@ def write(
             plan = with_work_tree(root, functools.partial(_planned, options, action, build, op), progress)
             changes = plan.touched()
             if not changes and not plan.other_parent:
-                return _result(plan, changes)
+                return receipt.result(plan, changes)
             by_hand = _by_hand(repository, plan, changes)
             commit_hand_edits(repository, by_hand, plan.records(state.ALLOWED_SECRETS))
-            text = message(repository, _subject(plan), op, options, {**plan.trailers, "Moved": trail.spell(plan.moved)})
+            trailers = {**plan.trailers, "Moved": trail.spell(plan.moved)}
+            text = message(repository, receipt.subject(plan), op, options, trailers)
             try:
                 if not plan.other_parent:
                     commit = _commit(repository, changes, op, text, refresh=True)
@@ -79,7 +87,7 @@ def write(
             except journal.EditedMeanwhile as edited:
                 busy = str(edited)
                 continue
-            return replace(_result(plan, changes), op=None if plan.fast_forward else op, commit=commit)
+            return replace(receipt.result(plan, changes), op=None if plan.fast_forward else op, commit=commit)
     raise Refused(f"{busy} keeps changing while vaultkit tries to write it. Try again in a moment.")
 
 
@@ -92,7 +100,7 @@ def preview(
         gate.refuse(
             gate.hand_edit_problems(root, _by_hand(repository, plan, changes), plan.records(state.ALLOWED_SECRETS))
         )
-    return replace(_result(plan, changes), diff="".join(_diff(path, change) for path, change in changes.items()))
+    return replace(receipt.result(plan, changes), diff=receipt.diff(changes))
 
 
 def new_id() -> str:
@@ -175,42 +183,8 @@ def _merge(repository: Repository, plan: Plan, changes: Mapping[str, Change], op
     return repository.revision()
 
 
-def _subject(plan: Plan) -> str:
-    return f"{plan.action}: {plan.title}"
-
-
-def _result(plan: Plan, changes: Mapping[str, Change]) -> WriteResult:
-    created, updated, removed = ([page_name(path) for path in paths] for paths in plan.outcome())
-    source = plan.source and page_name(plan.source)
-    warnings = list(dict.fromkeys(plan.warnings))
-    return WriteResult(
-        None,
-        None,
-        created,
-        updated,
-        removed,
-        warnings,
-        list(changes),
-        _subject(plan),
-        source,
-        None,
-        plan.contradictions,
-    )
-
-
 def _login() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError, ImportError):
         return "unknown"
-
-
-def _diff(path: str, change: Change) -> str:
-    old, new, _ = change
-    if old == new:
-        return f"{path}: committed as it is\n"
-    if path.startswith("raw/"):
-        return f"--- /dev/null\n+++ b/{path}\n({len(new):,} bytes)\n" if new else f"--- a/{path}\n+++ /dev/null\n"
-    before, after = (split_lines((data or b"").decode(errors="replace")) for data in (old, new))
-    names = ("/dev/null" if old is None else f"a/{path}", "/dev/null" if new is None else f"b/{path}")
-    return "".join(line if line.endswith("\n") else line + "\n" for line in difflib.unified_diff(before, after, *names))

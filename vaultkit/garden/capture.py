@@ -14,7 +14,7 @@ from vaultkit.errors import Refused
 from vaultkit.garden import capture_queue, model
 from vaultkit.garden.reading import Reader
 from vaultkit.sources import intake, secrets
-from vaultkit.store import settings
+from vaultkit.store import files, settings
 from vaultkit.text.names import one_line, short_hash
 
 CONFIDENCE = 0.6
@@ -30,10 +30,7 @@ def work() -> None:
                 outcome = _file(job) if os.path.exists(job["transcript"]) else "skipped: the transcript is gone"
             except Exception as error:
                 outcome = f"failed: {one_line(secrets.redact(str(error) or repr(error)))}"
-                (scratch := folder / "failure.new").write_text(
-                    json.dumps({**job, "error": outcome[8:]}), encoding="ascii"
-                )
-                scratch.replace(file.with_suffix(".failed"))
+                files.replace(file.with_suffix(".failed"), json.dumps({**job, "error": outcome[8:]}).encode())
             if file.suffix == ".job" or not outcome.startswith("failed"):
                 file.unlink()
             print(

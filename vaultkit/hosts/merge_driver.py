@@ -21,5 +21,5 @@ def merge_file(base: Path, ours: Path, theirs: Path, path: Path) -> None:
         raise Refused(f"{name} is not a file that vaultkit can merge.")
     if not versions[0] and len({parse(name, data)[0].source_hash for data in versions[1:]} - {""}) > 1:
         raise Refused(f"{name} stands for two different sources. Abort this merge; `vaultkit sync` keeps both.")
-    was, mine, other = (data.decode(errors="surrogateescape") for data in versions)
-    ours.write_bytes(merge(was, mine, other, layout.shape(name)).text.encode(errors="surrogateescape"))
+    was, mine, other = map(files.as_text, versions)
+    ours.write_bytes(files.as_bytes(merge(was, mine, other, layout.shape(name)).text))

@@ -83,6 +83,15 @@ def read(root: Path, path: str) -> bytes | None:
         return None
 
 
+def as_text(data: bytes | None) -> str:
+    """Text from which `as_bytes` gives the same bytes back, even those that are not UTF-8."""
+    return (data or b"").decode(errors="surrogateescape")
+
+
+def as_bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
 def replace(file: Path, data: bytes | None, last_look: Callable[[], None] = lambda: None) -> None:
     """Give a file new content in one step, or delete it. The caller holds a lock on its folder.
 

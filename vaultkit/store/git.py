@@ -70,10 +70,6 @@ def _start(folder: Path, command: list[str], env: dict[str, str]) -> Any:
             os.environ.update(hidden)
 
 
-def _fields(output: bytes) -> list[str]:
-    return [os.fsdecode(field) for field in output.split(b"\0") if field]
-
-
 def _joined(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
@@ -107,7 +103,7 @@ class Repository:
         return self.run(*arguments, **options).decode(errors="replace").strip()
 
     def paths(self, *arguments: str, **options: Any) -> list[str]:
-        return _fields(self.run(*arguments, **options))
+        return [os.fsdecode(field) for field in self.run(*arguments, **options).split(b"\0") if field]
 
     def revision(self, name: str = "HEAD") -> str | None:
         try:
@@ -173,20 +169,13 @@ class Repository:
 
     def commit(self, paths: Collection[str], message: str) -> None:
         """Commit these paths as they are in the work tree, and nothing else that is staged."""
-        # Unlike `git add`, this heeds no ignore rule, and takes any number of paths at one speed.
-        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_joined(paths))
+        self._stage(paths)
         if gone := {path for path in paths if not os.path.lexists(self.root / path)}:
             # Git refuses a path that it has never committed and no longer has.
             paths = set(paths) - (gone - set(self.staged()))
-        (self.git_dir / "vaultkit-message").write_bytes(message.encode(errors="replace"))
-        command = [
-            "commit",
-            "--quiet",
-            "--allow-empty",
-            "--cleanup=whitespace",
-            "--file",
-            str(self.git_dir / "vaultkit-message"),
-        ]
+        file = self.git_dir / "vaultkit-message"
+        file.write_bytes(message.encode(errors="replace"))
+        command = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file", str(file)]
         # Matching thousands of named paths is slow, and needless when nothing else is staged.
         if len(paths) <= _ARGUMENT_PATHS or self.prefix or set(self.staged()) - set(paths):
             command += ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"]
@@ -209,7 +198,7 @@ class Repository:
     def commit_merge(self, paths: Collection[str], message: str, other: str) -> None:
         """Like `commit`, with a second parent. Git is never left in the middle of a merge."""
         with self._scratch_index() as env:
-            self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_joined(paths), env=env)
+            self._stage(paths, env)
             tree = self.text("write-tree", env=env)
         signed = ["-S"] * (self.settings.get("commit.gpgsign", "").lower() in ("true", "yes", "on", "1"))
         command = ["commit-tree", *signed, "-p", "HEAD", "-p", other, tree]
@@ -222,6 +211,10 @@ class Repository:
             raise GitError("Someone committed with git during the sync. Run it again.")
         self.run("update-ref", "-m", "vaultkit sync", "HEAD", commit, head, settings=self.identity)
         self.unstage(paths)
+
+    def _stage(self, paths: Collection[str], env: Mapping[str, str] | None = None) -> None:
+        # Unlike `git add`, this heeds no ignore rule, and takes any number of paths at one speed.
+        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_joined(paths), env=env)
 
     @contextlib.contextmanager
     def _scratch_index(self) -> Iterator[dict[str, str]]:

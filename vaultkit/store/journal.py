@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from vaultkit.errors import GitError, Refused
 from vaultkit.store import files
+from vaultkit.store.files import as_bytes, as_text
 from vaultkit.store.git import Repository
 from vaultkit.text.names import sha256
 
@@ -122,12 +123,12 @@ def _built_on(repository: Repository, record: dict[str, Any]) -> dict[str, bytes
             return {}
         now = planned[path] = files.read(repository.root, path)
         if _hash(now) != noted["hash"]:
-            text, old, new = _text(now), noted["old"], noted["new"]
+            text, old, new = _text_or_none(now), noted["old"], noted["new"]
             if text in (None, old) or new is None or not noted["shape"]:
                 return {}
             if old is not None and merge(old, text or "", new, noted["shape"], keep_both=False).text != text:
                 return {}
-            planned[path], edited = new.encode(errors="surrogateescape"), True
+            planned[path], edited = as_bytes(new), True
     return planned if edited else {}
 
 
@@ -151,8 +152,8 @@ def _noted(change: Change) -> dict[str, str | None] | None:
     if old == new:
         return None
     return {
-        "old": _text(old),
-        "new": _text(new) if shape else None,  # A raw file can be 100 MB; its hash will do.
+        "old": _text_or_none(old),
+        "new": _text_or_none(new) if shape else None,  # A raw file can be 100 MB; its hash will do.
         "hash": _hash(new),
         "shape": shape,
     }
@@ -163,21 +164,21 @@ def _take_back(root: Path, path: str, noted: dict[str, Any]) -> None:
     file.with_name(files.SCRATCH).unlink(missing_ok=True)
     now, old = files.read(root, path), noted["old"]
     if _hash(now) == noted["hash"]:
-        files.replace(file, None if old is None else old.encode(errors="surrogateescape"))
-    elif now is not None and None not in (old, noted["new"]) and _text(now) != old and noted["shape"]:
+        files.replace(file, None if old is None else as_bytes(old))
+    elif now is not None and None not in (old, noted["new"]) and _text_or_none(now) != old and noted["shape"]:
         # Edited by hand since the crash: take out our change, and keep theirs.
         from vaultkit.text.merge import merge
 
-        merged = merge(noted["new"], _text(now) or "", old, noted["shape"], keep_both=False)
-        files.replace(file, merged.text.encode(errors="surrogateescape"))
+        merged = merge(noted["new"], as_text(now), old, noted["shape"], keep_both=False)
+        files.replace(file, as_bytes(merged.text))
 
 
 def _hash(data: bytes | None) -> str | None:
     return None if data is None else sha256(data)
 
 
-def _text(data: bytes | None) -> str | None:
-    return None if data is None else data.decode(errors="surrogateescape")
+def _text_or_none(data: bytes | None) -> str | None:
+    return None if data is None else as_text(data)
 
 
 def _git_locks(repository: Repository) -> list[Path]:

@@ -8,6 +8,8 @@ from typing import Any
 from vaultkit import config
 from vaultkit.errors import UsageError
 
+_TYPES = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false", list: "a list"}
+
 
 def file() -> Path:
     return config.home() / "config.toml"
@@ -26,5 +28,5 @@ def section(name: str, defaults: Mapping[str, Any]) -> dict[str, Any]:
             raise UsageError(f"In {file()}, [{name}] has no setting `{key}`. It takes {', '.join(defaults)}.")
         wanted = type(defaults[key])
         if type(value) is not wanted and (wanted, type(value)) != (float, int):
-            raise UsageError(f"In {file()}, `{key}` under [{name}] must be a {wanted.__name__}, not {value!r}.")
+            raise UsageError(f"In {file()}, `{key}` under [{name}] must be {_TYPES[wanted]}, not {value!r}.")
     return {**defaults, **given}
