@@ -30,7 +30,7 @@ def test_a_second_run_resumes_and_a_run_can_be_undone(vault, inbox):
         ops.ingest_all([inbox.root], vault=vault.root, progress=interrupt)
     batch = ops.ingest_all([inbox.root], vault=vault.root)
     assert [each.source for each in batch.operations if each.commit] == ["wiki/sources/b"]
-    assert ops.undo(run=batch.run, vault=vault.root).removed == ["wiki/sources/b"]
+    assert ops.undo(run=batch.run, vault=vault.root).removed == ["wiki/sources/a", "wiki/sources/b"]
 
 
 def test_a_file_dropped_into_raw_shows_in_status_and_is_filed_in_place(vault):

@@ -41,7 +41,14 @@ def init(folder: str | None, answers: str | None, yes: bool, vault: Path | None,
         given = _interview()
     with progress("Indexing") as report:
         result = ops.init(folder or vault, answers=given, bind=bool(folder), options=options, progress=report)
-    emit(result, results.init)
+    here = Path.cwd()
+    has_notes = (
+        not (folder or vault)
+        and result.vault != here.resolve()
+        and any((here / name).is_dir() for name in (".obsidian", "wiki"))
+    )
+    hint = "\nThis folder seems to hold notes. To adopt those instead, run `vaultkit init .`." * has_notes
+    emit(result, lambda result: results.init(result) + hint)
 
 
 def _has_schema(vault: str | Path | None) -> bool:

@@ -8,7 +8,7 @@ import click
 
 from vaultkit import ops
 from vaultkit.cli.options import INPUT_FILE, examples, input_bytes, reads, writes
-from vaultkit.cli.output import emit, progress
+from vaultkit.cli.output import echo, emit, progress
 from vaultkit.report import results
 
 
@@ -75,7 +75,11 @@ def ingest(
         raise click.UsageError("Standard input can hold the source or the changeset, not both.")
     if many:
         with progress("Ingesting", least=2) as report:
-            batch = ops.ingest_all(sources, progress=report, **shared)
+            try:
+                batch = ops.ingest_all(sources, progress=report, **shared)
+            except KeyboardInterrupt:
+                echo("What is filed so far stays. The same command resumes.", err=True)
+                raise
         emit(batch, results.batch)
         return int(bool(batch.failures))
     source = (

@@ -36,7 +36,11 @@ def spent(usage: "ops.Usage") -> list[str]:
 def batch(result: "ops.Batch") -> str:
     filed = [each for each in result.operations if each.files]
     shown = [each for each in result.operations if each.files or getattr(each, "dropped", [])]
-    lines = [*map(write, shown), *(f"Failed: {each.source}: {each.message}" for each in result.failures)]
+    brief = (
+        write(each) if each.warnings or each.diff or hasattr(each, "dropped") else f"{each.source} (op {each.op})"
+        for each in shown
+    )
+    lines = [*brief, *(f"Failed: {each.source}: {each.message}" for each in result.failures)]
     tally = (
         f"{len(filed):,} filed, {len(result.operations) - len(filed):,} already there, {len(result.failures):,} failed."
     )
