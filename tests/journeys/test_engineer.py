@@ -139,7 +139,6 @@ def test_two_machines_work_offline_sleep_and_then_agree(laptop, desktop, remote)
     assert desktop.vault.git("rev-parse", "HEAD") == laptop.vault.git("rev-parse", "HEAD")
 
 
-@pytest.mark.xfail(reason="the merge takes two values of `sourceOrigin` for a conflict")
 def test_a_journal_that_both_machines_hold_is_remembered_once(laptop, desktop):
     desktop.journal = desktop.journal.rename(desktop.journal.with_name("diary"))
     for machine in (laptop, desktop):

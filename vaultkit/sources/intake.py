@@ -88,7 +88,10 @@ def redacted(source: Source, allowed: Collection[str]) -> Source:
 
 
 def _origin(file: Path) -> str:
-    """A hash, so that no path of this machine enters the vault; within the project, the same on every machine."""
+    """A hash, so that no path of this machine enters the vault; in the project or the home, the same on any machine."""
     project = locate.project_of(Path.cwd().resolve())
-    inside = file.is_relative_to(project)
-    return short_hash(f"{project.name}/{file.relative_to(project).as_posix()}" if inside else file.as_posix())
+    for name, folder in ((project.name, project), ("~", Path.home().resolve())):
+        # Under cron the current folder is the home, and that is no project.
+        if file.is_relative_to(folder) and (name == "~" or not Path.home().resolve().is_relative_to(folder)):
+            return short_hash(f"{name}/{file.relative_to(folder).as_posix()}")
+    return short_hash(file.as_posix())

@@ -11,7 +11,16 @@ from vaultkit.text.merge.sequence import Conflict, Merger, Unit, callout, join
 from vaultkit.text.values import as_list
 
 T = TypeVar("T")
-_DATES = {"updatedAt": max, "updated": max, "addedAt": min, "createdAt": min, "created": min, "filedAt": min}
+# Fields whose two values are no disagreement, each with how to pick one.
+_EITHER = {
+    "sourceOrigin": min,
+    "updatedAt": max,
+    "updated": max,
+    "addedAt": min,
+    "createdAt": min,
+    "created": min,
+    "filedAt": min,
+}
 
 
 def combine(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit | None) -> list[Unit]:
@@ -88,8 +97,8 @@ def _field(merger: Merger, base: Unit | None, ours: Unit | None, theirs: Unit | 
         return [ours] if ours else []
     if mine == was:
         return [theirs] if theirs else []
-    if key in _DATES:
-        return [_DATES[key]((unit for unit in (ours, theirs) if unit), key=lambda unit: str(_value(unit)))]
+    if key in _EITHER:
+        return [_EITHER[key]((unit for unit in (ours, theirs) if unit), key=lambda unit: str(_value(unit)))]
     if key in ("tags", "aliases") or any(isinstance(value, list) for value in values):
         lists = [value if isinstance(value, list) else as_list(value) for value in values]
         items, present = _as_set(*lists), lists[1] if ours else lists[2]
