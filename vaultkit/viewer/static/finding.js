@@ -49,6 +49,12 @@ export function setUpSearch(found) {
 }
 
 const bare = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const names = new WeakMap();
+
+function namesOf(node) {
+  if (!names.has(node)) names.set(node, [node.title, ...node.aliases, node.path].map(bare));
+  return names.get(node);
+}
 
 function fit(name, words, typed) {
   if (name === typed) return 4;
@@ -61,18 +67,19 @@ function fit(name, words, typed) {
 /** Returns a way to open the switcher on a graph. */
 export function setUpSwitcher() {
   const dialog = $("switcher"), [input, list] = dialog.children;
-  let entries = [];
+  let nodes = [];
   input.oninput = () => {
     const typed = bare(input.value.trim()), words = typed.split(/\s+/);
-    const scored = entries.map(([node, names]) => [node, Math.max(...names.map((name) => fit(name, words, typed)))]);
-    const best = scored.filter(([, score]) => score).sort((a, b) => b[1] - a[1]).slice(0, 30);
+    const score = (node) => Math.max(...namesOf(node).map((name) => fit(name, words, typed)));
+    const scored = typed ? nodes.map((node) => [node, score(node)]) : nodes.slice(0, 30).map((node) => [node, 1]);
+    const best = scored.filter((pair) => pair[1]).sort((a, b) => b[1] - a[1]).slice(0, 30);
     fill(list, best.map(([node]) => row(node.path, node.title, node.path)), "No page has such a name.");
     list.querySelector("a")?.classList.add("current");
   };
   dialog.onclick = (event) => event.target !== input && dialog.close();
   steer(input, list);
   return (graph) => {
-    entries = graph.byDegree.map((node) => [node, [node.title, ...node.aliases, node.path].map(bare)]);
+    nodes = graph.byDegree;
     input.value = "";
     input.oninput();
     dialog.showModal();

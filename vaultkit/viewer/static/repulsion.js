@@ -47,26 +47,36 @@ export function repel(at, speed, mass, strength) {
   }
 
   if (order.length) build(0, order.length, 0);
-  for (const body of order) {
-    const x = at[body * 3], y = at[body * 3 + 1], z = at[body * 3 + 2];
+  // The bodies of one leaf share a walk: what is far away pushes them all alike.
+  for (const own of cells) {
+    if (!own.leaf) continue;
     let fx = 0, fy = 0, fz = 0;
     for (let c = 0; c < cells.length; ) {
-      const cell = cells[c], dx = x - cell.x, dy = y - cell.y, dz = z - cell.z, d2 = dx * dx + dy * dy + dz * dz;
-      if (d2 > cell.far) {
-        const push = cell.m / (d2 + 4);
+      const cell = cells[c], dx = own.x - cell.x, dy = own.y - cell.y, dz = own.z - cell.z;
+      const d2 = dx * dx + dy * dy + dz * dz;
+      if (d2 > cell.far + own.far * 3) {
+        const push = (cell.m * strength) / d2;
         fx += dx * push; fy += dy * push; fz += dz * push;
         c = cell.next;
-        continue;
+      } else {
+        if (cell.leaf) pushEach(own, cell, order, at, speed, mass, strength);
+        c++;
       }
-      for (let i = cell.from; cell.leaf && i < cell.to; i++) {
-        const b = order[i], ex = x - at[b * 3], ey = y - at[b * 3 + 1], ez = z - at[b * 3 + 2];
-        const push = mass[b] / (ex * ex + ey * ey + ez * ez + 4);
-        fx += ex * push; fy += ey * push; fz += ez * push;
-      }
-      c++;
     }
-    speed[body * 3] += fx * strength;
-    speed[body * 3 + 1] += fy * strength;
-    speed[body * 3 + 2] += fz * strength;
+    for (let i = own.from; i < own.to; i++) {
+      const p = order[i] * 3;
+      speed[p] += fx; speed[p + 1] += fy; speed[p + 2] += fz;
+    }
+  }
+}
+
+function pushEach(pushed, pushing, order, at, speed, mass, strength) {
+  for (let i = pushed.from; i < pushed.to; i++) {
+    const p = order[i] * 3;
+    for (let j = pushing.from; j < pushing.to; j++) {
+      const q = order[j] * 3, dx = at[p] - at[q], dy = at[p + 1] - at[q + 1], dz = at[p + 2] - at[q + 2];
+      const push = (mass[order[j]] * strength) / (dx * dx + dy * dy + dz * dz + 4);
+      speed[p] += dx * push; speed[p + 1] += dy * push; speed[p + 2] += dz * push;
+    }
   }
 }
