@@ -120,3 +120,9 @@ def test_status_reports_both_vaults_and_changes_nothing(vault):
     assert (project.kinds, project.claims, project.hand_edits) == ({"concept": 2}, 1, [A])
     assert (project.unfiled, [each.action for each in project.operations]) == (["raw/waiting.txt"], ["apply", "init"])
     assert (machine.label, machine.pages, vault.files()) == ("global", 0, before)
+
+
+def test_status_tells_of_a_write_that_has_not_finished(vault):
+    assert not ops.status(vault=vault.root).vaults[0].unfinished_write
+    vault.write(".git/vaultkit/journal.json", "{}")
+    assert "was interrupted" in vault.run("status").stdout

@@ -138,7 +138,6 @@ def test_the_timeline_follows_a_rename_and_a_diff_leaves_out_dot_folders(vault, 
     assert "+public" in by_hand and "private" not in by_hand
 
 
-@pytest.mark.xfail(reason="louvain pops from an empty queue when there are no pages")
 def test_an_empty_vault_has_no_communities(vault, serve):
     assert ask(serve(vault), "clusters") == []
 

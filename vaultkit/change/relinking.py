@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from vaultkit.change.plan import Plan
 from vaultkit.lint.finding import finding_id
+from vaultkit.store.files import as_bytes, as_text
 from vaultkit.text import fields, relink
 from vaultkit.text.lines import splice_all
 from vaultkit.text.names import last_name, page_name
@@ -34,7 +35,7 @@ class Relinker:
         role = self.layout.role(path)
         if not data or not self.moves or role not in (*LINKING_ROLES, "index", "schema"):
             return data
-        text = data.decode(errors="surrogateescape")
+        text = as_text(data)
         if role == "index":
             names = {last_name(each) for pair in self.moves.items() for each in pair}
             links = [link for line in index.lines(text, names) for link in line.links]
@@ -52,7 +53,7 @@ class Relinker:
             now, fits = self.moves.get(was[0], was[0]), self.after.matches(link.target, origin)
             if fits[:1] != [now] or len(fits) > len(was):
                 edits.append(relink.edit(text, link, self._spelling(link, now, origin), origin))
-        return splice_all(text, edits).encode(errors="surrogateescape")
+        return as_bytes(splice_all(text, edits))
 
     def _spelling(self, link: Link, path: str, origin: str) -> str:
         """A link stays as short as it was written, if that still leads to one file."""

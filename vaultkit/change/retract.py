@@ -3,8 +3,9 @@
 from vaultkit.change import unlinking
 from vaultkit.change.plan import Plan
 from vaultkit.change.skeleton import adds_nothing
-from vaultkit.change.undo import as_text, relinker_since
+from vaultkit.change.undo import relinker_since
 from vaultkit.errors import Refused
+from vaultkit.store.files import as_text
 from vaultkit.store.git import Repository
 from vaultkit.text import inline, sections
 from vaultkit.text.names import page_name

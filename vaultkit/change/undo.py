@@ -8,8 +8,7 @@ from vaultkit.change.plan import Plan
 from vaultkit.change.relinking import Relinker, follow_moves
 from vaultkit.change.skeleton import adds_nothing, skeleton
 from vaultkit.errors import Problem, Refused
-from vaultkit.store.files import as_bytes
-from vaultkit.store.files import as_text as as_text
+from vaultkit.store.files import as_bytes, as_text
 from vaultkit.store.git import Repository
 from vaultkit.text.merge import merge
 from vaultkit.text.names import counted, page_name, shorten

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 from vaultkit.errors import ModelError
 from vaultkit.garden import logs
 from vaultkit.garden.logs import Log
-from vaultkit.garden.model import Model, as_data
+from vaultkit.garden.model import Model, as_data, excerpt
 from vaultkit.garden.novelty import Wording, novelty
 from vaultkit.search.answer import Request, search
 from vaultkit.text import inline
-from vaultkit.text.names import page_name, shorten
+from vaultkit.text.names import page_name
 from vaultkit.text.sentences import sentences
 from vaultkit.wiki.worktree import WorkTree
 
@@ -79,9 +79,9 @@ def _known(tree: WorkTree, event: str, hidden: set[str]) -> Iterator[str]:
 
 def _by_prediction(found: list[str], earlier: list[Log], known: list[str], model: Model) -> list[Event]:
     """The prediction is made blind: it sees earlier days, and nothing chosen by way of this one."""
-    recent = as_data("\n\n".join(f"{log.day}:\n{shorten(log.text, 2500)}" for log in earlier[-5:]) or "Nothing yet.")
+    recent = as_data("\n\n".join(f"{log.day}:\n{excerpt(log.text, 2500)}" for log in earlier[-5:]) or "Nothing yet.")
     expected = model.ask(Prediction, _PREDICT, f"Recent days:\n{recent}").expected if found else []
-    facts = shorten("\n".join(dict.fromkeys(known)), 6000)
+    facts = excerpt("\n".join(dict.fromkeys(known)), 6000)
     background = f"Prediction:\n{as_data(chr(10).join(expected))}\n\nKnown:\n{as_data(facts)}"
     scored = []
     for start in range(0, len(found), _BATCH):

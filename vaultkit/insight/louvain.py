@@ -13,6 +13,8 @@ _SWEEPS = 3
 
 def louvain(neighbours: Weights, seed: int) -> list[int]:
     """Each node's community. `neighbours` is symmetric."""
+    if not neighbours:
+        return []
     chance, membership = random.Random(seed), list(range(len(neighbours)))
     original = neighbours
     while True:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vaultkit.garden import capture_queue
 from vaultkit.lint.stale_source import unfiled
-from vaultkit.store import locate
+from vaultkit.store import journal, locate
 from vaultkit.store.git import Repository
 from vaultkit.wiki import history
 from vaultkit.wiki.history import Operation
@@ -31,6 +31,7 @@ class VaultStatus:
     hand_edits: list[str]
     operations: list[Operation]
     capture_failures: list[str]
+    unfinished_write: bool
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def _of(label: str, root: Path, progress: Progress | None) -> VaultStatus:
             hand_edits=sorted(set(repository.dirty()) - set(waiting)) if repository else [],
             operations=history.operations(repository, "-5") if repository else [],
             capture_failures=capture_queue.failures(root),
+            unfinished_write=repository is not None and journal.is_pending(repository),
         )
 
     return with_work_tree(root, look, progress)

@@ -17,7 +17,8 @@ def write(result: "ops.WriteResult") -> str:
     if result.diff is not None:
         lines = [result.diff + ("Dry run: nothing was written." if result.diff else "Dry run: nothing would change.")]
     elif result.commit:
-        lines = [f"{result.subject} (op {result.op}, commit {result.commit[:10]})"]
+        op = f"op {result.op}, " if result.op else ""  # A sync that only moves forward makes no operation.
+        lines = [f"{result.subject} ({op}commit {result.commit[:10]})"]
     else:
         lines = ["Nothing changed."]
     groups = {"created": result.created, "updated": result.updated, "removed": result.removed}
@@ -72,6 +73,8 @@ def _vault(vault: "ops.VaultStatus") -> str:
     )
     if not vault.adopted:
         lines.append("  Read-only until `vaultkit init` adopts it.")
+    if vault.unfinished_write:
+        lines.append("  A write is under way, or was interrupted. The next write finishes it or takes it back.")
     if vault.disputes:
         lines.append(f"  {counted(vault.disputes, 'open contradiction')}")
     waiting = {

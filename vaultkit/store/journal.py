@@ -91,6 +91,11 @@ def transact(
     _file(repository).unlink()
 
 
+def is_pending(repository: Repository) -> bool:
+    """Whether a write is under way, or died and waits for the next one to settle it."""
+    return (repository.git_dir / "vaultkit" / "journal.json").exists()
+
+
 def recover(repository: Repository) -> None:
     """Deal with the journal of a writer that died."""
     if not _file(repository).exists():
