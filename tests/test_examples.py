@@ -62,7 +62,7 @@ def answer(request):
     }
 
 
-@pytest.mark.parametrize("lines", blocks())
+@pytest.mark.parametrize("lines", list(blocks()))
 def test_the_example_runs(lines, demo, home, tmp_path):
     root = Path(shutil.copytree(demo, tmp_path / "vault"))
     ops.use(root)
